@@ -1,0 +1,189 @@
+// The SIMT IR: the program of one thread, as a control-flow graph. It starts with variables and
+// calls, and the passes of simt/pipeline.c make it one function in SSA form. All of it lives in one
+// arena.
+#pragma once
+
+#include "base/bitset.h"
+#include "base/vec.h"
+#include "cpu/abi.h"
+#include "simt/ops.h"
+#include "simt/shape.h"
+
+#include <stdio.h>
+
+typedef enum IrOp {
+#define OP(name, properties) IR_##name,
+    IR_OPS(OP)
+#undef OP
+} IrOp;
+
+typedef enum IrSpecial {
+#define SPECIAL(name, bits) IR_##name,
+    IR_SPECIALS(SPECIAL)
+#undef SPECIAL
+} IrSpecial;
+
+typedef enum IrCompare { IR_EQ, IR_NE, IR_SLT, IR_SLE, IR_ULT, IR_ULE } IrCompare;
+
+// FCMP holds if its operands stand in one of the orders that it lists.
+typedef enum IrOrder { IR_EQUAL = 1, IR_GREATER = 2, IR_LESS = 4, IR_UNORDERED = 8 } IrOrder;
+
+typedef enum IrRounding { IR_NEAREST, IR_TOWARD_ZERO, IR_DOWN, IR_UP } IrRounding;
+
+// A product and a sum that both allow it may become one FMA.
+enum { IR_MAY_FUSE = 1 };
+
+typedef enum IrSpace {
+    IR_GENERIC,  // a real 64-bit address
+    IR_GLOBAL,   // the same, but in no block's shared or local memory
+    IR_CONSTANT, // the same, and nothing writes there while the kernel runs
+    IR_SHARED,   // a 32-bit offset, here and below
+    IR_LOCAL,
+    IR_PARAM, // the kernel's parameters
+} IrSpace;
+
+typedef enum IrOrdering {
+    IR_PLAIN,
+    IR_RELAXED, // also volatile
+    IR_ACQUIRE,
+    IR_RELEASE,
+    IR_ACQUIRE_RELEASE,
+} IrOrdering;
+
+typedef enum IrScope { IR_BLOCK_SCOPE, IR_SYSTEM_SCOPE } IrScope;
+
+typedef enum IrAtomic {
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_CAS,
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_SMIN,
+    IR_ATOMIC_SMAX,
+    IR_ATOMIC_UMIN,
+    IR_ATOMIC_UMAX,
+    IR_ATOMIC_INC, // old >= value ? 0 : old + 1
+    IR_ATOMIC_DEC, // old == 0 || old > value ? value : old - 1
+    IR_ATOMIC_FADD,
+    IR_ATOMIC_FADD_FTZ, // subnormal operands and results become zeros
+} IrAtomic;
+
+typedef enum IrBarrier { IR_BARRIER_SYNC, IR_BARRIER_ARRIVE, IR_BARRIER_COUNT } IrBarrier;
+
+enum { IR_MAX_ELEMENTS = 8 }; // of one LOAD or STORE
+
+// The user's source line where the PTX has a line table, else the PTX line with no file.
+typedef struct IrLocation {
+    const char *file;
+    uint32_t line;
+} IrLocation;
+
+typedef struct IrBlock IrBlock;
+typedef struct IrFunction IrFunction;
+
+// An instruction, and the value that it gives.
+typedef struct IrInst {
+    IrOp op;
+    uint8_t bits;     // of the result, or of each element that a LOAD reads; 0 if there is none
+    uint8_t space;    // an IrSpace
+    uint8_t ordering; // an IrOrdering
+    uint32_t count;   // of a tuple's results
+    uint32_t id;      // unique in its function
+    uint32_t arg_count;
+    struct IrInst **args;
+    union {
+        uint64_t imm;
+        const char *name;
+        IrFunction *callee;
+    };
+    IrLocation location;
+    IrBlock *block;
+    struct IrInst *previous, *next;
+    struct IrInst *replacement; // see ir_replace
+    Shape shape;                // from infer_shapes
+} IrInst;
+
+// A natural loop: the blocks from its header to its latch, in the function's order.
+typedef struct IrLoop {
+    IrBlock *header, *latch;
+    struct IrLoop *parent;
+} IrLoop;
+
+struct IrBlock {
+    uint32_t id; // its place in the function's order
+    IrInst *first, *last;
+    IrBlock *successors[2];
+    uint32_t successor_count;
+    VEC(IrBlock *) predecessors;
+    IrBlock *dominator; // the immediate one, from order_blocks
+    IrLoop *loop;       // the innermost one, from order_blocks
+    Bitset waiting;     // blocks where other lanes may be waiting meanwhile, from infer_shapes
+};
+
+typedef uint32_t IrVariable;
+
+struct IrFunction {
+    Arena *arena;
+    const char *name;
+    VEC(IrBlock *) blocks;      // the first is the entry, and has no predecessor
+    VEC(uint8_t) variable_bits; // by IrVariable
+    VEC(IrVariable) parameters; // which a CALL sets from its operands
+    uint32_t local_bytes;       // of one call, at IR_FRAME
+    uint32_t local_alignment;
+    bool has_stack; // flattened calls keep frames in local memory past `local_bytes`
+    uint32_t inst_count;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators
+// The body may add blocks, and the loop visits them too.
+#define IR_EACH_BLOCK(block, function)                         \
+    for (IrBlock *block = (function)->blocks.items[0]; block;  \
+         block = block->id + 1 < (function)->blocks.count      \
+                     ? (function)->blocks.items[block->id + 1] \
+                     : NULL)
+
+// The body may remove or move `inst`. The loop skips what it inserts directly after `inst`.
+#define IR_EACH_INST(inst, block)                                                               \
+    for (IrInst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, true); \
+         inst = inst##_next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Starts with an empty entry block.
+IrFunction *ir_new_function(Arena *arena, const char *name);
+IrBlock *ir_new_block(IrFunction *function);
+IrVariable ir_new_variable(IrFunction *function, unsigned bits);
+
+// The instruction is in no block yet. The operands are copied; if they are NULL, left empty.
+IrInst *ir_new_inst(IrFunction *function, IrOp op, unsigned bits, uint32_t arg_count,
+                    IrInst *const *args);
+
+// Appends if `before` is NULL.
+void ir_insert(IrBlock *block, IrInst *before, IrInst *inst);
+void ir_remove(IrInst *inst);
+
+// Removes `inst`. Its users see `value` once they pass through ir_resolve_args.
+void ir_replace(IrInst *inst, IrInst *value);
+IrInst *ir_resolve(IrInst *inst);
+void ir_resolve_args(IrInst *inst);
+void ir_resolve_all(IrFunction *function);
+
+unsigned ir_properties(const IrInst *inst);
+IrInst *ir_first_non_phi(const IrBlock *block);
+
+static inline bool ir_is(const IrInst *inst, unsigned property)
+{
+    return ir_properties(inst) & property;
+}
+
+static inline bool ir_is_const(const IrInst *inst, uint64_t value)
+{
+    return inst->op == IR_CONST && inst->imm == (value & low_bits(inst->bits));
+}
+
+static inline bool ir_loop_has(const IrLoop *loop, const IrBlock *block)
+{
+    return !loop || (loop->header->id <= block->id && block->id <= loop->latch->id);
+}
+
+void ir_print(FILE *out, const IrFunction *function);
