@@ -15,7 +15,7 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE HEDDLE_VERSION="${PROJECT_VERSION}")
-include_directories(src)
+include_directories(src include)
 
 include(cmake/Tree.cmake)
 include(cmake/Llvm.cmake)
