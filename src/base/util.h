@@ -28,6 +28,12 @@ static inline uint64_t low_bits(unsigned count)
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
+// 64 for zero.
+static inline unsigned trailing_zeros(uint64_t value)
+{
+    return value ? __builtin_ctzll(value) : 64;
+}
+
 // Reads the `bits` lowest bits, 1 to 64, as a signed number.
 static inline int64_t sign_extend(uint64_t value, unsigned bits)
 {

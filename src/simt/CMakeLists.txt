@@ -1,7 +1,25 @@
 add_library(heddle-simt STATIC
+    address.c
     build.c
+    calls.c
+    cfg.c
+    cleanup.c
+    evaluate.c
+    frame.c
+    fuse.c
+    groups.c
     ir.c
+    local.c
+    loops.c
+    order.c
+    pipeline.c
     print.c
+    shape.c
+    simplify.c
+    specialize.c
+    ssa.c
+    verify.c
+    yield.c
 )
 target_link_libraries(heddle-simt PUBLIC heddle-base)
 

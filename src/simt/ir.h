@@ -101,6 +101,8 @@ typedef struct IrInst {
     IrBlock *block;
     struct IrInst *previous, *next;
     struct IrInst *replacement; // see ir_replace
+    struct IrInst *narrowed;    // the low half of a phi, from simplify_values
+    uint64_t known_zeros;       // bits that are clear in every lane, from simplify_values
     Shape shape;                // from infer_shapes
 } IrInst;
 
@@ -119,6 +121,8 @@ struct IrBlock {
     IrBlock *dominator; // the immediate one, from order_blocks
     IrLoop *loop;       // the innermost one, from order_blocks
     Bitset waiting;     // blocks where other lanes may be waiting meanwhile, from infer_shapes
+    bool one_group;     // all of the warp's live lanes run this together, from trace_groups
+    bool all_lanes;     // all 32 lanes run this together, from trace_groups
 };
 
 typedef uint32_t IrVariable;
@@ -184,6 +188,45 @@ static inline bool ir_is_const(const IrInst *inst, uint64_t value)
 static inline bool ir_loop_has(const IrLoop *loop, const IrBlock *block)
 {
     return !loop || (loop->header->id <= block->id && block->id <= loop->latch->id);
+}
+
+static inline bool ir_is_leaf(const IrInst *inst)
+{
+    return ir_is(inst, IR_PURE) && !inst->arg_count && inst->op != IR_ROUTINE;
+}
+
+static inline bool ir_is_access(const IrInst *inst)
+{
+    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
+}
+
+static inline bool ir_suspends(const IrInst *inst)
+{
+    return inst->op == IR_BARRIER || inst->op == IR_EXCHANGE || inst->op == IR_YIELD;
+}
+
+static inline bool ir_is_uniform(const IrInst *inst)
+{
+    return shape_is_uniform(&inst->shape);
+}
+
+// Lanes that are sent to such a block are dropped at once, and never wait there.
+static inline bool ir_only_exits(const IrBlock *block)
+{
+    return block->first->op == IR_EXIT;
+}
+
+// The width of each element that a LOAD, STORE or ATOMIC touches, and their number.
+static inline unsigned ir_access_bits(const IrInst *access)
+{
+    return access->op == IR_STORE ? access->args[1]->bits : access->bits;
+}
+
+static inline unsigned ir_access_count(const IrInst *access)
+{
+    return access->op == IR_STORE  ? access->arg_count - 1
+           : access->op == IR_LOAD ? access->count
+                                   : 1;
 }
 
 void ir_print(FILE *out, const IrFunction *function);

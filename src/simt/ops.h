@@ -19,6 +19,7 @@ enum {
     OP(CONST, IR_PURE)   /* imm */                                                              \
     OP(SPECIAL, IR_PURE) /* imm is an IrSpecial */                                              \
     OP(SYMBOL, IR_PURE)  /* the address of module variable imm */                               \
+    OP(PARAMETER, IR_PURE) /* the kernel's parameter bytes at offset imm */                     \
     OP(PHI, 0)           /* an operand for each predecessor */                                  \
     OP(PICK, 0)          /* result imm of a tuple */                                            \
     OP(GET, 0)           /* variable imm; gone once in SSA form */                              \
@@ -84,7 +85,7 @@ enum {
     OP(SHUFFLE, 0)             /* value, lane modulo 32: the value in that lane */              \
     OP(WARP_ROUTINE, IR_EFFECT | IR_TUPLE) /* see ir_warp_routine */                            \
     OP(BARRIER, IR_EFFECT)     /* see ir_barrier */                                             \
-    OP(YIELD, IR_EFFECT)       /* lets other groups run; imm is a CpuWait */                    \
+    OP(YIELD, IR_EFFECT)       /* if its operand is set, lets others run; imm is a CpuWait */   \
     OP(CALL, IR_EFFECT | IR_TUPLE)         /* of `callee`; gone once calls are flattened */     \
                                                                                                 \
     OP(JUMP, IR_EFFECT | IR_TERMINATOR)                                                         \
@@ -109,6 +110,7 @@ enum {
     SPECIAL(LOCAL_BYTES, 32)                                                          \
     SPECIAL(SHARED_BASE, 64) /* the real address of offset 0, here and below */       \
     SPECIAL(LOCAL_BASE, 64)                                                           \
+    SPECIAL(WARP_LOCAL_BASE, 64) /* see simt/local.c */                               \
     SPECIAL(PARAM_BASE, 64)                                                           \
     SPECIAL(FRAME, 32) /* the local offset of this call's `local_bytes` */
 // clang-format on

@@ -26,7 +26,7 @@ static void print_operation(FILE *out, const IrInst *inst)
                                          "shared",  "local",  "param"};
 
     print_lowercase(out, inst->op == IR_SPECIAL ? specials[inst->imm] : ops[inst->op]);
-    if (inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC)
+    if (ir_is_access(inst))
         fprintf(out, ".%s%s", spaces[inst->space], inst->ordering == IR_PLAIN ? "" : ".ordered");
     if (inst->bits)
         fprintf(out, ".%u", inst->bits);

@@ -1,0 +1,66 @@
+// The passes over the SIMT IR, in the order in which simt/pipeline.c first runs them.
+#pragma once
+
+#include "simt/ir.h"
+
+// A block's size along x, y and z, or zeros where the code must serve any.
+typedef struct BlockShape {
+    uint32_t size[3];
+} BlockShape;
+
+static inline uint32_t block_threads(BlockShape shape)
+{
+    return shape.size[0] * shape.size[1] * shape.size[2];
+}
+
+// calls.c: inlines calls, or makes them jumps with a stack in local memory.
+void remove_calls(IrFunction *kernel);
+
+// loops.c: gives every cycle one header, one preheader and one latch. Runs before SSA form.
+void normalize_loops(IrFunction *function);
+
+// order.c: drops unreachable blocks, finds loops and dominators, and sorts the blocks.
+void order_blocks(IrFunction *function);
+
+// ssa.c: passes every value that leaves its block through a variable, as edits of the graph need.
+void demote_values(IrFunction *function);
+// ssa.c: replaces variables with phis.
+void promote_variables(IrFunction *function);
+// ssa.c: passes every value that leaves a loop through a phi at the loop's exit.
+void close_loops(IrFunction *function);
+// ssa.c: removes phis that merge nothing and close no loop.
+bool remove_trivial_phis(IrFunction *function);
+
+// fuse.c: joins products and sums that allow it, as the GPU's assembler does.
+void fuse_multiply_adds(IrFunction *function);
+
+// specialize.c: states thread indices by warp and lane, and the block's shape as constants.
+void specialize(IrFunction *function, BlockShape shape);
+
+// simplify.c: folds and merges values, and keeps loops closed. With `may_narrow`, it also computes
+// in 32 bits what is only wanted in 32 bits.
+bool simplify_values(IrFunction *function, bool may_narrow);
+// cleanup.c
+void remove_dead_values(IrFunction *function);
+bool simplify_branches(IrFunction *function);
+
+// local.c: places the threads' local memory within the warp's.
+void lay_out_local_memory(IrFunction *function, bool may_interleave);
+
+// yield.c: makes loops that may wait for another thread give way to it.
+void yield_in_spin_loops(IrFunction *function);
+
+// shape.c: finds each value's shape and each block's `waiting` set. Needs closed loops. Without
+// `track_steps`, a value is either uniform or varying.
+void infer_shapes(IrFunction *function, bool track_steps);
+
+// groups.c: finds each block's `one_group` and `all_lanes`.
+void trace_groups(IrFunction *function, bool has_full_warps);
+// groups.c: removes the exchanges that no lane can be late for.
+void remove_needless_exchanges(IrFunction *function);
+
+// address.c: gives every access an ADDRESS operand. With `may_decompose`, it has narrow indices.
+void form_addresses(IrFunction *function, bool may_decompose);
+
+// verify.c: aborts, naming `pass`, unless the function is in SSA form.
+void verify(const IrFunction *function, const char *pass);

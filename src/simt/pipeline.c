@@ -1,0 +1,78 @@
+#include "simt/pipeline.h"
+
+#include <string.h>
+
+enum { MAX_SIMPLIFY_ROUNDS = 8 };
+
+const char *disable_optimizations(Arena *arena, CompileOptions *options, const char *names)
+{
+    static const char *const known[] = {
+#define X(id, name) name,
+        OPTIMIZATIONS(X)
+#undef X
+    };
+    char *rest = arena_strndup(arena, names, strlen(names));
+    for (const char *name; (name = strtok_r(rest, ", ", &rest));) {
+        uint32_t named = 0;
+        for (unsigned i = 0; i < COUNT_OF(known); i++)
+            named |= (!strcmp(name, known[i]) || !strcmp(name, "all")) << i;
+        if (!named)
+            return name;
+        options->disabled |= named;
+    }
+    if (!is_enabled(options, OPTIMIZE_SPECIALIZE))
+        options->block = (BlockShape){0};
+    return NULL;
+}
+
+// Narrowing hides the halves of 64-bit arguments, so it waits a round for them to be rejoined.
+static void simplify(IrFunction *kernel, const CompileOptions *options, bool may_edit_graph)
+{
+    bool changed = is_enabled(options, OPTIMIZE_SIMPLIFY);
+    for (int round = 0; changed && round < MAX_SIMPLIFY_ROUNDS; round++) {
+        changed = simplify_values(kernel, round > 0) || round == 0;
+        changed |= may_edit_graph && simplify_branches(kernel);
+    }
+    remove_dead_values(kernel);
+    verify(kernel, "simplify");
+}
+
+// Gives the IR without calls or variables, and with canonical loops.
+static void build_ssa(IrFunction *kernel, const CompileOptions *options)
+{
+    remove_calls(kernel);
+    normalize_loops(kernel);
+    order_blocks(kernel);
+    promote_variables(kernel);
+    verify(kernel, "promote_variables");
+    fuse_multiply_adds(kernel);
+    specialize(kernel, options->block);
+}
+
+void run_pipeline(IrFunction *kernel, const CompileOptions *options)
+{
+    bool track_steps = is_enabled(options, OPTIMIZE_LINEAR);
+    uint32_t threads = block_threads(options->block);
+    bool has_full_warps = threads && threads % CPU_WARP_LANES == 0;
+
+    build_ssa(kernel, options);
+    simplify(kernel, options, true);
+    yield_in_spin_loops(kernel);
+    lay_out_local_memory(kernel, is_enabled(options, OPTIMIZE_INTERLEAVE));
+
+    // From here on the graph is fixed, and its loops stay closed.
+    close_loops(kernel);
+    simplify(kernel, options, false);
+    infer_shapes(kernel, track_steps);
+    if (is_enabled(options, OPTIMIZE_CONVERGENCE)) {
+        trace_groups(kernel, has_full_warps);
+        remove_needless_exchanges(kernel);
+        infer_shapes(kernel, track_steps);
+    }
+
+    form_addresses(kernel, is_enabled(options, OPTIMIZE_ADDRESSES));
+    simplify(kernel, options, false);
+    infer_shapes(kernel, track_steps);
+    if (is_enabled(options, OPTIMIZE_CONVERGENCE))
+        trace_groups(kernel, has_full_warps);
+}

@@ -1,0 +1,38 @@
+// Takes a kernel from the IR that PTX is lowered to, to the IR that code is generated from.
+#pragma once
+
+#include "simt/passes.h"
+
+// Everything that can be switched off, by its name in HEDDLE_DISABLE. With all of it off, what is
+// left is the reference that the tests compare with.
+// clang-format off
+#define OPTIMIZATIONS(X)                                                                     \
+    X(SPECIALIZE, "specialize") /* compile for the block's shape */                          \
+    X(SIMPLIFY, "simplify")     /* fold values and branches */                               \
+    X(LINEAR, "linear")         /* keep linear values as scalars */                          \
+    X(ADDRESSES, "addresses")   /* take addresses apart */                                   \
+    X(INTERLEAVE, "interleave") /* interleave local memory by lane */                        \
+    X(CONVERGENCE, "convergence") /* drop masks and exchanges where the warp is one group */ \
+    X(LLVM, "llvm")             /* run LLVM's optimiser */
+// clang-format on
+
+typedef enum Optimization {
+#define X(id, name) OPTIMIZE_##id,
+    OPTIMIZATIONS(X)
+#undef X
+} Optimization;
+
+typedef struct CompileOptions {
+    BlockShape block;
+    uint32_t disabled; // a bit for each Optimization
+} CompileOptions;
+
+static inline bool is_enabled(const CompileOptions *options, Optimization optimization)
+{
+    return !(options->disabled >> optimization & 1);
+}
+
+// Reads names with commas between them, or "all". Returns a name that it does not know, or NULL.
+const char *disable_optimizations(Arena *arena, CompileOptions *options, const char *names);
+
+void run_pipeline(IrFunction *kernel, const CompileOptions *options);
