@@ -23,9 +23,9 @@
 
 // `item` points at each element in turn. The vector must not grow meanwhile.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator
-#define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; \
-         item++)
+#define VEC_EACH(item, vec)                              \
+    for (__typeof__(*(vec)->items) *item = (vec)->items; \
+         item && item < (vec)->items + (vec)->count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
