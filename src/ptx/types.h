@@ -94,3 +94,5 @@ typedef enum __attribute__((packed)) PtxSpace {
     PTX_SPACE_PARAM,
     PTX_SPACE_REG,
 } PtxSpace;
+
+extern const char *const ptx_space_names[];
