@@ -3,6 +3,11 @@ add_library(heddle-base STATIC
     bailout.c
     bitset.c
     container.c
+    depfile.c
+    file.c
     map.c
+    process.c
+    text.c
+    tree.c
     vec.c
 )

@@ -1,0 +1,141 @@
+// Reads and writes whole files, and makes and removes folders.
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static _Noreturn void fail(Arena *arena, const char *action, const char *path)
+{
+    bail_out(arena->bailout, "cannot %s '%s': %s", action, path, strerror(errno));
+}
+
+static bool descriptor_read(Arena *arena, int descriptor, Bytes *bytes)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    // The size is only a first guess, since a pipe has none.
+    size_t size = 0, capacity = status.st_size + 1;
+    char *data = arena_alloc(arena, capacity, 1);
+    for (;;) {
+        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, data + size, capacity - size));
+        if (count <= 0) {
+            *bytes = (Bytes){data, size};
+            return count == 0;
+        }
+        size += count;
+        if (size == capacity) {
+            data = memcpy(arena_alloc(arena, capacity, 2), data, size);
+            capacity *= 2;
+        }
+    }
+}
+
+bool file_try_read(Arena *arena, const char *path, Bytes *bytes)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool done = descriptor_read(arena, descriptor, bytes);
+    close(descriptor);
+    return done;
+}
+
+Bytes file_read(Arena *arena, const char *path)
+{
+    Bytes bytes;
+    if (!file_try_read(arena, path, &bytes))
+        fail(arena, "read", path);
+    return bytes;
+}
+
+bool descriptor_write(int descriptor, Bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data + done, bytes.size - done));
+        if (count < 0)
+            return false;
+        done += count;
+    }
+    return true;
+}
+
+void file_write(Arena *arena, const char *path, Bytes bytes)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        fail(arena, "write", path);
+    bool done = descriptor_write(descriptor, bytes);
+    if (close(descriptor) != 0 || !done)
+        fail(arena, "write", path);
+}
+
+void file_write_text(Arena *arena, const char *path, const char *text)
+{
+    file_write(arena, path, (Bytes){text, strlen(text)});
+}
+
+void file_remove_regular(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
+}
+
+void folder_make(Arena *arena, const char *path)
+{
+    const char *parent = path_folder(arena, path);
+    if (access(parent, F_OK) != 0 && strcmp(parent, path) != 0)
+        folder_make(arena, parent);
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        fail(arena, "make the folder", path);
+}
+
+const char *folder_make_temporary(Arena *arena, const char *parent)
+{
+    if (!parent)
+        parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = P_tmpdir;
+    char *path = arena_printf(arena, "%s/heddle-XXXXXX", parent);
+    if (!mkdtemp(path))
+        fail(arena, "make a temporary folder in", parent);
+    return path;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *path_folder(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? arena_strndup(arena, path, slash == path ? 1 : slash - path) : ".";
+}
+
+const char *path_stem(Arena *arena, const char *path)
+{
+    const char *name = basename(path);
+    return arena_strndup(arena, name, path_extension(name) - name);
+}
+
+const char *path_extension(const char *path)
+{
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    return dot ? dot : name + strlen(name);
+}

@@ -1,0 +1,37 @@
+// Whole files, folders and paths. A failure takes the arena's bailout, and names the path.
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct Bytes {
+    const char *data; // followed by a NUL, when read from a file
+    size_t size;
+} Bytes;
+
+Bytes file_read(Arena *arena, const char *path);
+
+// Returns false, with errno set, where file_read() would bail out.
+bool file_try_read(Arena *arena, const char *path, Bytes *bytes);
+
+void file_write(Arena *arena, const char *path, Bytes bytes);
+void file_write_text(Arena *arena, const char *path, const char *text);
+
+// Returns false, with errno set, unless everything was written.
+bool descriptor_write(int descriptor, Bytes bytes);
+
+// Spares a path such as /dev/null.
+void file_remove_regular(const char *path);
+
+// Makes the missing parents too.
+void folder_make(Arena *arena, const char *path);
+
+// A new private folder inside `parent`, or inside the system's folder for them if that is NULL.
+const char *folder_make_temporary(Arena *arena, const char *parent);
+
+// Removes what it can of a folder and its contents.
+void folder_remove(const char *path);
+
+// The parts of "folder/stem.extension". The extension includes its dot, and may be empty.
+const char *path_folder(Arena *arena, const char *path);
+const char *path_stem(Arena *arena, const char *path);
+const char *path_extension(const char *path);

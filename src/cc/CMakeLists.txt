@@ -1,0 +1,26 @@
+add_library(heddle-compiler STATIC
+    build.c
+    commands.c
+    compile.c
+    diagnostics.c
+    job.c
+    link.c
+    options.c
+    targets.c
+)
+target_compile_definitions(heddle-compiler PUBLIC
+    HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION="${HEDDLE_LLVM_VERSION}")
+target_link_libraries(heddle-compiler PUBLIC heddle-base xxhash)
+
+add_executable(heddle-cc main.c)
+target_link_libraries(heddle-cc PRIVATE heddle-compiler)
+set_target_properties(heddle-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_BIN_DIR})
+
+# What build systems expect of a toolkit.
+file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT_DIR}/bin ${HEDDLE_TOOLKIT_DIR}/nvvm/libdevice)
+file(CREATE_LINK ../../../../bin/heddle-cc ${HEDDLE_TOOLKIT_DIR}/bin/nvcc SYMBOLIC)
+file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT_LIB_DIR}/stubs)
+file(CREATE_LINK ../libcuda.so ${HEDDLE_TOOLKIT_LIB_DIR}/stubs/libcuda.so SYMBOLIC)
+foreach(empty cudadevrt culibos)
+    file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_LIB_DIR}/lib${empty}.a CONTENT "!<arch>\n")
+endforeach()

@@ -1,0 +1,296 @@
+// Translates nvcc's options into Clang's and the host compiler's.
+#include "cc/commands.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define ADD(...) WORDS_ADD(job->arena, &command, __VA_ARGS__)
+#define FORMAT(...) arena_printf(job->arena, __VA_ARGS__)
+
+// Clang looks for NVIDIA's toolkit by itself, and would take its defaults from one.
+#define NO_TOOLKIT "--cuda-path=/nonexistent", "-nocudainc", "-nocudalib"
+
+// Code that nvcc and GCC accept without a word, and options that only GCC knows.
+static const char *const LENIENCE[] = {
+    "-Wno-unknown-warning-option",
+    "-Wno-unused-command-line-argument",
+    "-Wno-ignored-optimization-argument",
+    "-Wno-unknown-cuda-version",
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-reserved-user-defined-literal",
+    "-Wno-vla-cxx-extension",
+    "-Wno-invalid-constexpr",
+    "-Wno-enum-constexpr-conversion",
+    "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-cuda-compat",
+    "-Wno-pass-failed",
+    "-fno-strict-return",
+};
+
+// Host options that change what the source means, so that the device half needs them too.
+static const char *const SHARED_PREFIXES[] = {
+    "-D",
+    "-U",
+    "-I",
+    "-i",
+    "-W",
+    "-w",
+    "-m",
+    "-std=",
+    "-pthread",
+    "-fsigned-char",
+    "-funsigned-char",
+    "-fshort-",
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-fms-extensions",
+    "-fno-strict-aliasing",
+    "-fwrapv",
+    "-ftemplate-",
+    "-fconstexpr-",
+    "-fdiagnostics-",
+    "-ffile-prefix-map",
+    "-fdebug-prefix-map",
+    "-fmacro-prefix-map",
+    "--sysroot",
+};
+
+static bool is_shared_with_device(const char *flag)
+{
+    for (size_t i = 0; i < COUNT_OF(SHARED_PREFIXES); i++)
+        if (text_after(flag, SHARED_PREFIXES[i]))
+            return true;
+    return false;
+}
+
+// The host options that the device half shares, or the others. A value goes where its option does.
+static Words host_flags(Job *job, bool shared)
+{
+    Words command = {0};
+    bool is_shared = false;
+    VEC_EACH (flag, &job->options.host_flags) {
+        if (**flag == '-')
+            is_shared = is_shared_with_device(*flag);
+        if (is_shared == shared)
+            ADD(*flag);
+    }
+    return command;
+}
+
+static const char *when(bool condition, const char *flag)
+{
+    return condition ? flag : NULL;
+}
+
+static const char *private_file(Job *job, const char *name)
+{
+    return FORMAT("%s/%s", job->tree.private_folder, name);
+}
+
+static bool uses_openmp(const Job *job)
+{
+    return words_contain(job->options.host_flags, "-fopenmp");
+}
+
+static bool is_relocatable(const Job *job)
+{
+    return job->options.relocatable == SWITCH_ON;
+}
+
+static bool flushes_to_zero(const Options *options)
+{
+    return switch_is_on(options->ftz, options->fast_math);
+}
+
+static bool divides_precisely(const Options *options)
+{
+    return switch_is_on(options->precise_division, !options->fast_math);
+}
+
+// What every source sees, whatever its language.
+static Words preprocessor_flags(Job *job)
+{
+    const Options *options = &job->options;
+    Words command = {0};
+    ADD("-D__NVCC__", "-D__HEDDLE__", FORMAT("-D__CUDACC_VER_MAJOR__=%d", CUDA_MAJOR),
+        FORMAT("-D__CUDACC_VER_MINOR__=%d", CUDA_MINOR),
+        FORMAT("-D__CUDACC_VER_BUILD__=%d", CUDA_BUILD),
+        FORMAT("-D__CUDA_API_VER_MAJOR__=%d", CUDA_MAJOR),
+        FORMAT("-D__CUDA_API_VER_MINOR__=%d", CUDA_MINOR));
+    if (options->default_stream && text_equal(options->default_stream, "per-thread"))
+        ADD("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    words_extend(job->arena, &command, options->preprocessor);
+    ADD("-isystem", job->tree.include, "-isystem", FORMAT("%s/cccl", job->tree.include));
+    return command;
+}
+
+static Words warning_flags(Job *job)
+{
+    const Options *options = &job->options;
+    Words command = {0}, kinds = options->warnings_as_errors;
+    ADD(when(options->no_warnings, "-w"),
+        when(options->no_deprecation_warnings, "-Wno-deprecated-declarations"),
+        when(words_contain(kinds, "all-warnings"), "-Werror"),
+        when(words_contain(kinds, "reorder"), "-Werror=reorder"),
+        when(words_contain(kinds, "deprecated-declarations"), "-Werror=deprecated-declarations"));
+    return command;
+}
+
+static Words host_code_flags(Job *job)
+{
+    const Options *options = &job->options;
+    Words command = {0};
+    if (options->optimization)
+        ADD(FORMAT("-O%s", strpbrk(options->optimization, "45") ? "3" : options->optimization));
+    ADD(when(options->debug, "-g"), when(options->profile, "-pg"));
+    return command;
+}
+
+// In octal, which no character of a path can break out of.
+static const char *string_literal(Job *job, const char *text)
+{
+    Words command = {0};
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        ADD(FORMAT(*at < ' ' || *at > '~' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at));
+    return FORMAT("\"%s\"", words_join(job->arena, command, ""));
+}
+
+const char *command_tree_macro(Job *job)
+{
+    return FORMAT("-D__HEDDLE_TREE__=%s", string_literal(job, job->tree.root));
+}
+
+static Words cuda_macros(Job *job)
+{
+    const Options *options = &job->options;
+    Words command = {0}, architectures = {0};
+    VEC_EACH (target, &job->targets)
+        WORDS_ADD(job->arena, &architectures, FORMAT("%u0", target->announced));
+    ADD("-D__CUDACC__",
+        FORMAT("-D__CUDA_ARCH_LIST__=%s", words_join(job->arena, architectures, ",")),
+        when(options->runtime_compilation, "-D__CUDACC_RTC__"),
+        when(is_relocatable(job), "-D__CUDACC_RDC__"),
+        when(options->device_debug, "-D__CUDACC_DEBUG__"),
+        when(options->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"),
+        when(options->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"),
+        when(options->fast_math, "-D__HEDDLE_FAST_MATH__"),
+        when(flushes_to_zero(options), "-D__HEDDLE_FTZ__"),
+        when(!divides_precisely(options), "-D__HEDDLE_APPROX_DIV__"),
+        when(!switch_is_on(options->precise_sqrt, !options->fast_math),
+             "-D__HEDDLE_APPROX_SQRT__"));
+    return command;
+}
+
+// Sets this file's static names apart from those of the others in a device link. One source may be
+// compiled twice into a program, with different macros.
+static const char *unit_id(Job *job, const char *source)
+{
+    char resolved[PATH_MAX];
+    const char *identity = FORMAT("%s %s", realpath(source, resolved) ? resolved : source,
+                                  shell_join(job->arena, job->options.preprocessor));
+    return FORMAT("-cuid=%016llx", (unsigned long long)XXH3_64bits(identity, strlen(identity)));
+}
+
+Words command_for_cuda(Job *job, const char *source)
+{
+    const Options *options = &job->options;
+    Words command = {0};
+    ADD(HEDDLE_CLANG, "--driver-mode=g++", "-x", "cuda", NO_TOOLKIT, "--no-offload-new-driver",
+        FORMAT("-std=%s", options->standard ? options->standard : "gnu++17"));
+    // Chooses the launch sequence of CUDA 9.2 and later. Clang must know the version that is named.
+    ADD("-Xclang", "-target-sdk-version=12.0");
+    ADD("-fuse-cuid=none", "-Xclang", unit_id(job, source), when(is_relocatable(job), "-fgpu-rdc"));
+    ADD(when(isatty(STDERR_FILENO), "-fcolor-diagnostics"));
+
+    // The C++ library must be the one that the host compiler will link.
+    const char *libgcc = job_ask(job, job->host_compiler, "-print-libgcc-file-name");
+    const char *gcc_folder = path_folder(job->arena, libgcc);
+    ADD(FORMAT("--gcc-install-dir=%s", gcc_folder));
+    ADD("-isystem", private_file(job, "include"),
+        FORMAT("-D__HEDDLE_OMP_H__=\"%s/include/omp.h\"", gcc_folder));
+
+    words_extend(job->arena, &command, cuda_macros(job));
+    ADD("-include", FORMAT("%s/heddle/prelude.h", job->tree.include));
+    words_extend(job->arena, &command, preprocessor_flags(job));
+    words_extend(job->arena, &command, warning_flags(job));
+    words_extend(job->arena, &command, host_flags(job, true));
+    words_add(job->arena, &command, LENIENCE, COUNT_OF(LENIENCE));
+    words_extend(job->arena, &command, options->clang_flags);
+    return command;
+}
+
+static Words device_code_flags(Job *job, Target target)
+{
+    const Options *options = &job->options;
+    Words command = {0};
+    // Below -O3 and this threshold, tiles that nvcc keeps in registers stay in local memory.
+    ADD(options->device_debug ? "-O1" : "-O3", "-mllvm", "-unroll-threshold=2000");
+    ADD(FORMAT("--cuda-feature=+ptx%u", target.ptx_version), "-gline-directives-only");
+    // Plain "fast" would also fuse inside the math library, and ruin its error bounds.
+    ADD(switch_is_on(options->fmad, true) ? "-ffp-contract=fast-honor-pragmas"
+                                          : "-ffp-contract=off");
+    if (!divides_precisely(options))
+        ADD("-mllvm", options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
+    return command;
+}
+
+Words command_for_device_half(Job *job, Words cuda, Target target)
+{
+    Words command = {0};
+    words_extend(job->arena, &command, cuda);
+    ADD("--cuda-device-only", FORMAT("--cuda-gpu-arch=sm_%s", target_name(job->arena, target)));
+    if (target.announced != target.compiled)
+        ADD("-U__CUDA_ARCH__", FORMAT("-D__CUDA_ARCH__=%u0", target.announced));
+    words_extend(job->arena, &command, device_code_flags(job, target));
+    ADD(when(flushes_to_zero(&job->options), "-fgpu-flush-denormals-to-zero"));
+    ADD("-Xclang", "-fcuda-allow-variadic-functions");
+    ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "device-math.bc"));
+    if (uses_openmp(job))
+        ADD("-D_OPENMP=201511", "-Wno-source-uses-openmp");
+    return command;
+}
+
+Words command_for_host_half(Job *job, Words cuda)
+{
+    Words command = {0};
+    words_extend(job->arena, &command, cuda);
+    // The target tells Clang which device built-ins it will meet while it parses.
+    Target newest = VEC_LAST(&job->targets);
+    ADD("--cuda-host-only", FORMAT("--cuda-gpu-arch=sm_%s", target_name(job->arena, newest)),
+        command_tree_macro(job));
+    words_extend(job->arena, &command, host_code_flags(job));
+    words_extend(job->arena, &command, host_flags(job, false));
+    return command;
+}
+
+Words command_for_linked_bitcode(Job *job, Target target)
+{
+    Words command = {0};
+    ADD(HEDDLE_CLANG, "--target=nvptx64-nvidia-cuda", NO_TOOLKIT,
+        "-Wno-unused-command-line-argument",
+        FORMAT("-march=sm_%s", target_name(job->arena, target)));
+    words_extend(job->arena, &command, device_code_flags(job, target));
+    return command;
+}
+
+Words command_for_host_compiler(Job *job)
+{
+    Words command = {0};
+    ADD(job->host_compiler);
+    words_extend(job->arena, &command, host_code_flags(job));
+    words_extend(job->arena, &command, job->options.host_flags);
+    return command;
+}
+
+Words command_for_host_source(Job *job, bool is_c)
+{
+    Words command = command_for_host_compiler(job);
+    if (!is_c && job->options.standard)
+        ADD(FORMAT("-std=%s", job->options.standard));
+    words_extend(job->arena, &command, preprocessor_flags(job));
+    ADD(when(job->options.no_warnings, "-w"), "-x", is_c ? "c" : "c++");
+    return command;
+}

@@ -1,0 +1,195 @@
+// Runs Clang over a CUDA source, once for the host and once for each target, all at the same time.
+// The host pass needs the device code only when it has parsed everything, and waits for it on a
+// pipe.
+#include "cc/compile.h"
+
+#include "base/depfile.h"
+#include "cc/commands.h"
+#include "cc/diagnostics.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Pass {
+    pid_t process;
+    const char *log, *dependency_file;
+} Pass;
+
+// The passes over one source.
+typedef struct Compilation {
+    Job *job;
+    const char *source;
+    VEC(Pass) passes;
+    bool failed;
+} Compilation;
+
+static bool wants_dependencies(const Options *options)
+{
+    return options->write_dependencies || options->phase == PHASE_DEPENDENCIES;
+}
+
+// `action` is -c, -S or -E. With no output, the result is printed.
+static void start_pass(Compilation *unit, Words command, const char *action, const char *output,
+                       int inherited)
+{
+    Job *job = unit->job;
+    Pass pass = {.log = job_temporary(job, ".log")};
+    if (wants_dependencies(&job->options)) {
+        pass.dependency_file = job_temporary(job, ".d");
+        WORDS_ADD(job->arena, &command, job->options.user_dependencies_only ? "-MMD" : "-MD", "-MT",
+                  "target", "-MF", pass.dependency_file);
+    }
+    WORDS_ADD(job->arena, &command, action, unit->source, output ? "-o" : NULL, output);
+    pass.process =
+        job_start(job, command, (Redirection){.errors = pass.log, .inherited = inherited});
+    VEC_PUSH(job->arena, &unit->passes, pass);
+}
+
+static void wait_for(Compilation *unit, Pass *pass)
+{
+    unit->failed |= !job_wait(pass->process);
+    pass->process = 0;
+}
+
+static void finish(Compilation *unit, Words *dependencies)
+{
+    Arena *arena = unit->job->arena;
+    if (unit->job->options.dry_run)
+        return;
+    Words logs = {0};
+    VEC_EACH (pass, &unit->passes) {
+        wait_for(unit, pass);
+        WORDS_ADD(arena, &logs, file_read(arena, pass->log).data);
+    }
+    fputs(diagnostics_merge(arena, logs), stderr);
+    if (unit->failed)
+        job_fail(unit->job);
+    VEC_EACH (pass, &unit->passes)
+        if (pass->dependency_file)
+            depfile_parse(arena, file_read(arena, pass->dependency_file).data, dependencies);
+}
+
+static uint32_t passes_at_once(const Options *options)
+{
+    uint32_t asked = options->threads ? strtoul(options->threads, NULL, 10) : 0;
+    cpu_set_t cores;
+    if (asked)
+        return asked;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Bytes pack_images(Arena *arena, const Image *images, uint32_t count)
+{
+    size_t size = container_size(images, count);
+    char *data = arena_alloc(arena, size, 1);
+    container_write(data, images, count);
+    return (Bytes){data, size};
+}
+
+// The container with an image for each target, or nothing if a pass failed.
+static Bytes compile_device_halves(Compilation *unit, Words cuda, ImageKind kind)
+{
+    Job *job = unit->job;
+    Arena *arena = job->arena;
+    uint32_t first = unit->passes.count, limit = passes_at_once(&job->options);
+    Words outputs = {0};
+    VEC_EACH (target, &job->targets) {
+        if (outputs.count >= limit)
+            wait_for(unit, &unit->passes.items[unit->passes.count - limit]);
+        const char *suffix = arena_printf(arena, ".compute_%s.%s", target_name(arena, *target),
+                                          kind == IMAGE_PTX ? "ptx" : "bc");
+        WORDS_ADD(arena, &outputs, job_intermediate(job, unit->source, suffix));
+        Words command = command_for_device_half(job, cuda, *target);
+        WORDS_ADD(arena, &command, kind == IMAGE_PTX ? NULL : "-emit-llvm");
+        start_pass(unit, command, kind == IMAGE_PTX ? "-S" : "-c", VEC_LAST(&outputs), 0);
+    }
+    for (uint32_t i = first; i < unit->passes.count; i++)
+        wait_for(unit, &unit->passes.items[i]);
+    if (unit->failed || job->options.dry_run)
+        return (Bytes){0};
+
+    Image *images = ARENA_ARRAY(arena, Image, outputs.count);
+    for (uint32_t i = 0; i < outputs.count; i++) {
+        Target target = job->targets.items[i];
+        Bytes code = file_read(arena, outputs.items[i]);
+        images[i] = (Image){kind, target.compiled, target.is_specific, code.data, code.size};
+    }
+    return pack_images(arena, images, outputs.count);
+}
+
+static void compile_cuda_object(Compilation *unit, Words cuda, const char *output)
+{
+    Job *job = unit->job;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        bail_out(job->arena->bailout, "cannot make a pipe: %s", strerror(errno));
+    Words host = command_for_host_half(job, cuda);
+    WORDS_ADD(job->arena, &host, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+              arena_printf(job->arena, "/proc/self/fd/%d", ends[0]));
+    start_pass(unit, host, "-c", output, ends[0]);
+    close(ends[0]);
+
+    bool is_relocatable = job->options.relocatable == SWITCH_ON;
+    Bytes container = compile_device_halves(unit, cuda, is_relocatable ? IMAGE_BITCODE : IMAGE_PTX);
+    // This fails if the host pass did, or if it found nothing to register.
+    descriptor_write(ends[1], container);
+    close(ends[1]);
+
+    // The host pass knows nothing of the others, and make must not take its object for a good one.
+    wait_for(unit, &unit->passes.items[0]);
+    if (unit->failed)
+        file_remove_regular(output);
+}
+
+static void compile_cuda(Compilation *unit, const char *output)
+{
+    Job *job = unit->job;
+    Words cuda = command_for_cuda(job, unit->source);
+    Words oldest = command_for_device_half(job, cuda, job->targets.items[0]);
+    switch (job->options.phase) {
+    case PHASE_PREPROCESS: start_pass(unit, oldest, "-E", output, 0); break;
+    case PHASE_PTX: start_pass(unit, oldest, "-S", output, 0); break;
+    case PHASE_DEPENDENCIES:
+        start_pass(unit, command_for_host_half(job, cuda), "-E", "/dev/null", 0);
+        VEC_EACH (target, &job->targets)
+            start_pass(unit, command_for_device_half(job, cuda, *target), "-E", "/dev/null", 0);
+        break;
+    case PHASE_CUBIN:
+    case PHASE_FATBIN: {
+        Bytes container = compile_device_halves(unit, cuda, IMAGE_PTX);
+        if (container.data)
+            file_write(job->arena, output, container);
+        break;
+    }
+    default: compile_cuda_object(unit, cuda, output); break;
+    }
+}
+
+// The driver checks the text when it is loaded.
+static void wrap_ptx(Job *job, const char *source, const char *output)
+{
+    Bytes text = file_read(job->arena, source);
+    Target target = job->targets.items[0];
+    Image image = {IMAGE_PTX, target.compiled, target.is_specific, text.data, text.size};
+    if (!job->options.dry_run)
+        file_write(job->arena, output, pack_images(job->arena, &image, 1));
+}
+
+void compile_source(Job *job, Source source, const char *output, Words *dependencies)
+{
+    Compilation unit = {.job = job, .source = source.path};
+    Phase phase = job->options.phase;
+    if (source.language == LANGUAGE_CUDA) {
+        compile_cuda(&unit, output);
+    } else if (source.language == LANGUAGE_PTX) {
+        wrap_ptx(job, source.path, output);
+    } else {
+        bool only_reads = phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES;
+        start_pass(&unit, command_for_host_source(job, source.language == LANGUAGE_C),
+                   only_reads ? "-E" : "-c", phase == PHASE_DEPENDENCIES ? "/dev/null" : output, 0);
+    }
+    finish(&unit, dependencies);
+}

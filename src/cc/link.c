@@ -1,0 +1,64 @@
+// Runs the host compiler as the linker, and ar.
+#include "cc/link.h"
+
+#include "cc/commands.h"
+
+const char *link_search_flag(Job *job)
+{
+    return arena_printf(job->arena, "-L%s", job->tree.libraries);
+}
+
+static const char *runtime_library(const Options *options)
+{
+    if (!options->cudart || text_equal(options->cudart, "static"))
+        return "-lcudart_static";
+    return text_equal(options->cudart, "shared") ? "-lcudart" : NULL;
+}
+
+// A program with no CUDA source has no other record of where our driver is.
+static const char *tree_object(Job *job)
+{
+    Arena *arena = job->arena;
+    const char *object = job_temporary(job, ".o");
+    Words command = {0};
+    WORDS_ADD(arena, &command, job->host_compiler, command_tree_macro(job), "-fPIC", "-c", "-x",
+              "c", arena_printf(arena, "%s/heddle/tree.h", job->tree.include), "-o", object);
+    job_run(job, command);
+    return object;
+}
+
+void link_program(Job *job, Words objects, const char *output)
+{
+    Arena *arena = job->arena;
+    const Options *options = &job->options;
+    Words command = command_for_host_compiler(job);
+    WORDS_ADD(arena, &command, options->shared ? "-shared" : NULL, "-o", output);
+    VEC_EACH (flag, &options->linker_flags)
+        WORDS_ADD(arena, &command, "-Xlinker", *flag);
+
+    // As with nvcc, the order of objects and libraries does not matter.
+    WORDS_ADD(arena, &command, "-Wl,--start-group");
+    words_extend(arena, &command, objects);
+    WORDS_ADD(arena, &command, tree_object(job));
+    words_extend(arena, &command, options->libraries);
+    WORDS_ADD(arena, &command, link_search_flag(job), "-lcudadevrt", runtime_library(options),
+              "-lrt", "-lpthread", "-ldl", "-Wl,--end-group");
+    // These are left out when -ccbin names a C compiler.
+    if (!strstr(basename(job->host_compiler), "++"))
+        WORDS_ADD(arena, &command, "-lstdc++", "-lm");
+    WORDS_ADD(arena, &command, "-Xlinker", arena_printf(arena, "-rpath=%s", job->tree.libraries));
+    job_run(job, command);
+}
+
+void link_archive(Job *job, Words objects, const char *output)
+{
+    Words command = {0};
+    WORDS_ADD(job->arena, &command, "ar", "crs");
+    words_extend(job->arena, &command, job->options.archiver_flags);
+    WORDS_ADD(job->arena, &command, output);
+    words_extend(job->arena, &command, objects);
+    // ar would keep the members of an earlier build.
+    if (!job->options.dry_run)
+        file_remove_regular(output);
+    job_run(job, command);
+}
