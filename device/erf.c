@@ -1,0 +1,75 @@
+// The error function, its relatives and their inverses.
+#include "exp.h"
+
+EXPORT real MATH(erf)(real x)
+{
+    real small = fma(x, POLY(ERF, x * x), x);
+    real logarithm = POLY(LOG_ERFC, at_most(fabs(x), PICK(4, 6)) - 1); // to base 2 in single
+    real complement = PICK(__nvvm_ex2_approx_ftz_f, __nv_exp)(logarithm);
+    real large = copysign(1 - complement, x);
+    return fabs(x) < 1 ? small : large;
+}
+
+// e^(x^2) erfc(x), for 0 <= x < 2^60. After Shepherd and Laframboise, (1 + 2x) times that is close
+// to 1 and smooth in z = x / (x + knee), which maps the half line to [0, 1).
+INLINE Pair scaled_erfc(Pair x)
+{
+    const real knee = PICK(2, 4);
+    real r = reciprocal(x.hi + knee), z = x.hi * r;
+    z = fma(r, fma(-z, x.hi, fma(-z, knee, x.hi)), z);
+    Pair divisor = exact_sum(1, 2 * x.hi);
+    divisor.lo = fma(2, x.lo, divisor.lo);
+    return pair_divide(ordered_sum(1, z * POLY(ERFCX, z - R(0.5))), divisor);
+}
+
+EXPORT real MATH(erfc)(real x)
+{
+    real size = at_most(fabs(x), 28);
+    real tail = times_exp(scaled_erfc((Pair){size, 0}), exact_product(size, -size), 0);
+    return x < 0 ? 2 - tail : tail;
+}
+
+EXPORT real MATH(normcdf)(real x)
+{
+    real size = at_most(fabs(x), 40);
+    Pair exponent = exact_product(size, R(-0.5) * size);
+    real tail = times_exp(scaled_erfc(pair_times(SQRT_HALF, size)), exponent, -1);
+    return x > 0 ? 1 - tail : tail;
+}
+
+EXPORT real MATH(erfcx)(real x)
+{
+    real result = pair_value(scaled_erfc((Pair){at_most(fabs(x), R(0x1p59)), 0}));
+    if (x < 0)
+        return exp_of_pair(exact_product(x, x), 1) - result;
+    return RARELY(x > R(0x1p59)) ? divide(RSQRT_PI.hi, x) : result;
+}
+
+// erfinv(x), given also 1 - x^2. After Giles, the variable is w = -log(1 - x^2): the result is
+// close to x times a line in w for small w, and to the root of w in the tails.
+INLINE real inverse_erf(real x, real gap)
+{
+    real w = -MATH(log)(gap);
+    real result = fma(x, HALF_SQRT_PI.hi, x * fma(w, POLY(ERFINV, w), HALF_SQRT_PI.lo));
+    if (RARELY(w > 4)) {
+        real root = sqrt(w), v = rsqrt(root);
+        real root_error = fma(-root, root, w) * (R(0.5) * v * v);
+        result = copysign(w == INF ? w : root + (POLY(ERFINV_TAIL, v - R(0.5)) + root_error), x);
+    }
+    return result;
+}
+
+EXPORT real MATH(erfinv)(real x)
+{
+    return copysign(inverse_erf(x, fma(-x, x, 1)), x);
+}
+
+EXPORT real MATH(erfcinv)(real z)
+{
+    return inverse_erf(1 - z, fma(-z, z, 2 * z));
+}
+
+EXPORT real MATH(normcdfinv)(real p)
+{
+    return fma(-2 * SQRT_HALF.hi, MATH(erfcinv)(2 * p), 0);
+}

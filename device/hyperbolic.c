@@ -1,0 +1,66 @@
+// The hyperbolic functions and their inverses.
+#include "exp.h"
+
+// From here on, 1 is lost beside x, and x^2 may overflow.
+#define HUGE_ARGUMENT R(0x1p60)
+
+// (e^|x| + sign * e^-|x|) / 2.
+INLINE real mean_of_exponentials(real x, real sign)
+{
+    real half = exp_of_pair((Pair){fabs(x), R(-0.0)}, -1);
+    return fma(sign * R(0.25), reciprocal(fmin(half, HUGE_ARGUMENT)), half);
+}
+
+EXPORT real MATH(cosh)(real x)
+{
+    return mean_of_exponentials(x, 1);
+}
+
+EXPORT real MATH(sinh)(real x)
+{
+    real s = x * x, small = fma(x * s, POLY(SINH, s), x);
+    real large = copysign(mean_of_exponentials(x, -1), x);
+    return fabs(x) < 1 ? small : large;
+}
+
+EXPORT real MATH(tanh)(real x)
+{
+#if SINGLE
+    float s = x * x, small = fma(x * s, POLY(TANH, s), x);
+    float growth = __nvvm_ex2_approx_ftz_f(fabs(x) * (2 * LOG2_E.hi));
+    float large = fma(reciprocal(growth + 1), -2, 1);
+    return copysign(fabs(x) < 0.75f ? small : large, x);
+#else
+    // h / (h + 1), where h = (e^2x - 1) / 2.
+    Pair h = half_expm1(2 * at_most(fabs(x), 20));
+    h = ordered_sum(h.hi, h.lo);
+    Pair sum = exact_sum(h.hi, 1);
+    return copysign(pair_value(pair_divide(h, (Pair){sum.hi, sum.lo + h.lo})), x);
+#endif
+}
+
+// log(1 + excess), or log(2x) for a huge x.
+INLINE real log_of_excess(real x, real excess)
+{
+    bool huge = x > HUGE_ARGUMENT;
+    return MATH(log1p)(huge ? x : excess) + (huge ? LN_2.hi : 0);
+}
+
+EXPORT real MATH(asinh)(real x)
+{
+    real size = fabs(x), ratio = size * reciprocal(1 + sqrt(fma(x, x, 1)));
+    return copysign(log_of_excess(size, fma(size, ratio, size)), x);
+}
+
+EXPORT real MATH(acosh)(real x)
+{
+    real t = x - 1, result = log_of_excess(x, t + sqrt(fma(t, t, 2 * t)));
+    return x >= 1 ? result : NOT_A_NUMBER;
+}
+
+EXPORT real MATH(atanh)(real x)
+{
+    real size = fabs(x), twice = 2 * size;
+    real result = R(0.5) * MATH(log1p)(fma(twice, size * reciprocal(1 - size), twice));
+    return copysign(size < 1 ? result : size == 1 ? INF : NOT_A_NUMBER, x);
+}
