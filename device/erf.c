@@ -54,7 +54,8 @@ INLINE real inverse_erf(real x, real gap)
     if (RARELY(w > 4)) {
         real root = sqrt(w), v = rsqrt(root);
         real root_error = fma(-root, root, w) * (R(0.5) * v * v);
-        result = copysign(w == INF ? w : root + (POLY(ERFINV_TAIL, v - R(0.5)) + root_error), x);
+        real offset = w < 16 ? POLY(ERFINV_NEAR_TAIL, root - 3) : POLY(ERFINV_FAR_TAIL, v - R(0.375));
+        result = copysign(w == INF ? w : root + (offset + root_error), x);
     }
     return result;
 }
@@ -66,7 +67,7 @@ EXPORT real MATH(erfinv)(real x)
 
 EXPORT real MATH(erfcinv)(real z)
 {
-    return inverse_erf(1 - z, fma(-z, z, 2 * z));
+    return inverse_erf(1 - z, 2 * fma(R(-0.5) * z, z, z));
 }
 
 EXPORT real MATH(normcdfinv)(real p)

@@ -182,17 +182,16 @@ def special_fits(single: bool, precision: int) -> Iterator[tuple[str, Fit]]:
         return erfinv_of_log(w) / mp.sqrt(-mp.expm1(-w))
 
     yield "ERFINV", tail(erfinv_ratio, lambda w: mp.sqrt(mp.pi) / 2, lambda w: w, 0, 4, 0.25)
-    yield (
-        "ERFINV_TAIL",
-        tail(
-            lambda t: erfinv_of_log((t + 0.5) ** -4),
-            lambda t: (t + 0.5) ** -2,
-            lambda t: 1,
-            (105 if single else 745) ** -0.25 - 0.5,
-            4**-0.25 - 0.5,
-            0.25,
-        ),
+    near = tail(lambda t: erfinv_of_log((t + 3) ** 2), lambda t: t + 3, lambda t: 1, -1, 1, 0.25)
+    yield "ERFINV_NEAR_TAIL", near
+    centre, end = 0.375, (105 if single else 745) ** -0.25
+    far = tail(
+        lambda t: erfinv_of_log((t + centre) ** -4),
+        lambda t: (t + centre) ** -2,
+        lambda t: 1,
+        *(end - centre, 0.5 - centre, 0.25),
     )
+    yield "ERFINV_FAR_TAIL", far
 
     def gamma_ratio(t: Number) -> Number:
         return (mp.rgamma(1.5 + t) - 1) / (0.25 - t * t)

@@ -47,7 +47,7 @@ INLINE Angle reduce(real x)
     real first = fma(n, -HALF_PI_PARTS[0], x); // exact
     real hi = fma(n, -HALF_PI_PARTS[2], fma(n, -HALF_PI_PARTS[1], first));
     real lo = fma(n, -HALF_PI_PARTS[2], fma(n, -HALF_PI_PARTS[1], first - hi));
-    Angle angle = {bits_of(shifted), {hi, lo}};
+    Angle angle = {bits_of(shifted), {hi, fabs(hi) > R(0x1p-10) ? lo : 0}}; // else first - hi rounds
     if (RARELY(fabs(x) > PICK(0x1p17f, 0x1p40)))
         angle = reduce_huge(x);
     return angle;
