@@ -1,11 +1,12 @@
 // Turns a list of (type, name) pairs into a parameter list or an argument list, so that a table
-// states a function's signature once. The pair (void, ) stands for no parameters.
+// states a function's signature once. The pair (void, ) stands for no parameters, and a third
+// member is a default value, such as `= 0`, that only a C++ declaration uses.
 #pragma once
 
 #define __HEDDLE_PARAMETERS(...) __HEDDLE_EACH(__HEDDLE_PARAMETER, __VA_ARGS__)
 #define __HEDDLE_ARGUMENTS(...) __HEDDLE_EACH(__HEDDLE_ARGUMENT, __VA_ARGS__)
-#define __HEDDLE_PARAMETER(type, name) type name
-#define __HEDDLE_ARGUMENT(type, name) name
+#define __HEDDLE_PARAMETER(type, name, ...) type name
+#define __HEDDLE_ARGUMENT(type, name, ...) name
 
 // Expands to `prefix` followed by the number of arguments after it, 1 to 16.
 #define __HEDDLE_BY_COUNT(prefix, ...) \

@@ -1,0 +1,17 @@
+// The CUDA runtime API, with the overloads that C++ adds to it.
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+
+#include "channel_descriptor.h"
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+#include "library_types.h"
+#include "vector_functions.h"
+
+#ifdef __cplusplus
+extern "C++" {
+#include "heddle/runtime/overloads.h"
+}
+#endif
+
+#endif
