@@ -112,7 +112,7 @@ __HEDDLE_DEVICE_FN unsigned __urhadd(unsigned x, unsigned y)
     return (x | y) - ((x ^ y) >> 1);
 }
 
-#define __HEDDLE_TERNARY(Value, name, instruction)                                   \
+#define __HEDDLE_PTX_OF_3(Value, name, instruction)                                  \
     __HEDDLE_OVERLOAD Value name(Value a, Value b, Value c)                          \
     {                                                                                \
         Value result;                                                                \
@@ -120,15 +120,15 @@ __HEDDLE_DEVICE_FN unsigned __urhadd(unsigned x, unsigned y)
         return result;                                                               \
     }
 
-__HEDDLE_TERNARY(unsigned, __funnelshift_l, "shf.l.wrap.b32")
-__HEDDLE_TERNARY(unsigned, __funnelshift_lc, "shf.l.clamp.b32")
-__HEDDLE_TERNARY(unsigned, __funnelshift_r, "shf.r.wrap.b32")
-__HEDDLE_TERNARY(unsigned, __funnelshift_rc, "shf.r.clamp.b32")
+__HEDDLE_PTX_OF_3(unsigned, __funnelshift_l, "shf.l.wrap.b32")
+__HEDDLE_PTX_OF_3(unsigned, __funnelshift_lc, "shf.l.clamp.b32")
+__HEDDLE_PTX_OF_3(unsigned, __funnelshift_r, "shf.r.wrap.b32")
+__HEDDLE_PTX_OF_3(unsigned, __funnelshift_rc, "shf.r.clamp.b32")
 
 // A dot product takes its operands packed in integers, or as vectors.
 #define __HEDDLE_DOT(name, instruction, Signed, Unsigned)                                 \
-    __HEDDLE_TERNARY(int, name, instruction ".s32.s32")                                   \
-    __HEDDLE_TERNARY(unsigned, name, instruction ".u32.u32")                              \
+    __HEDDLE_PTX_OF_3(int, name, instruction ".s32.s32")                                  \
+    __HEDDLE_PTX_OF_3(unsigned, name, instruction ".u32.u32")                             \
     __HEDDLE_OVERLOAD int name(Signed a, char4 b, int c)                                  \
     {                                                                                     \
         return name(__heddle::bit_cast<int>(a), __heddle::bit_cast<int>(b), c);           \
@@ -143,6 +143,6 @@ __HEDDLE_DOT(__dp2a_lo, "dp2a.lo", short2, ushort2)
 __HEDDLE_DOT(__dp2a_hi, "dp2a.hi", short2, ushort2)
 
 #undef __HEDDLE_DOT
-#undef __HEDDLE_TERNARY
+#undef __HEDDLE_PTX_OF_3
 
 #endif
