@@ -2,6 +2,7 @@ add_library(heddle-base STATIC
     arena.c
     bailout.c
     bitset.c
+    cache.c
     container.c
     depfile.c
     file.c

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,17 +109,33 @@ const char *folder_make_temporary(Arena *arena, const char *parent)
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+static FTS *open_walk(const char *path)
 {
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
+    char *roots[] = {(char *)path, NULL};
+    return fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+}
+
+uint64_t folder_size(const char *path)
+{
+    FTS *walk = open_walk(path);
+    if (!walk)
+        return 0;
+    uint64_t size = 0;
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        size += entry->fts_info == FTS_F ? entry->fts_statp->st_size : 0;
+    fts_close(walk);
+    return size;
 }
 
 void folder_remove(const char *path)
 {
-    enum { OPEN_FOLDERS = 8 };
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    FTS *walk = open_walk(path);
+    if (!walk)
+        return;
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_D)
+            remove(entry->fts_path);
+    fts_close(walk);
 }
 
 const char *path_folder(Arena *arena, const char *path)

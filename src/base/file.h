@@ -28,6 +28,9 @@ void folder_make(Arena *arena, const char *path);
 // A new private folder inside `parent`, or inside the system's folder for them if that is NULL.
 const char *folder_make_temporary(Arena *arena, const char *parent);
 
+// The total size of the files below it.
+uint64_t folder_size(const char *path);
+
 // Removes what it can of a folder and its contents.
 void folder_remove(const char *path);
 
