@@ -1,5 +1,6 @@
 // What heddle-cc includes before every CUDA source: all that nvcc declares without being asked.
-// The paths are relative to this file, so that a project's own cuda.h cannot take the place of ours.
+// The paths are relative to this file, so that a project's own cuda.h cannot take the place of
+// ours.
 #pragma once
 #pragma clang system_header
 
@@ -22,3 +23,9 @@
 #include "../math_functions.h"
 
 #include "tree.h"
+
+// Shows the plugin each declaration that follows. It ends this pragma itself.
+#if __has_attribute(heddle_dialect)
+#pragma clang attribute heddle.push(__attribute__((heddle_dialect)), \
+                                    apply_to = any(function, variable))
+#endif

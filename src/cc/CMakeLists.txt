@@ -2,6 +2,7 @@ add_library(heddle-compiler STATIC
     build.c
     commands.c
     compile.c
+    device_link.c
     diagnostics.c
     job.c
     link.c
@@ -10,11 +11,13 @@ add_library(heddle-compiler STATIC
 )
 target_compile_definitions(heddle-compiler PUBLIC
     HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION="${HEDDLE_LLVM_VERSION}")
-target_link_libraries(heddle-compiler PUBLIC heddle-base xxhash)
+target_link_libraries(heddle-compiler PUBLIC heddle-base elf xxhash)
 
 add_executable(heddle-cc main.c)
 target_link_libraries(heddle-cc PRIVATE heddle-compiler)
 set_target_properties(heddle-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_BIN_DIR})
+
+add_subdirectory(plugin)
 
 # What build systems expect of a toolkit.
 file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT_DIR}/bin ${HEDDLE_TOOLKIT_DIR}/nvvm/libdevice)

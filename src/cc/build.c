@@ -3,6 +3,7 @@
 
 #include "base/depfile.h"
 #include "cc/compile.h"
+#include "cc/device_link.h"
 #include "cc/link.h"
 
 #include <errno.h>
@@ -171,13 +172,20 @@ static void build_together(Job *job, Sources sources, const char *output)
         }
         WORDS_ADD(job->arena, &objects, object);
     }
+    words_extend(job->arena, &dependencies, options->files_read);
     if (options->write_dependencies)
         write_rule(job, output, dependencies, with_extension(job->arena, output, ".d"));
 
-    if (options->phase == PHASE_LIBRARY)
+    if (options->phase == PHASE_LIBRARY) {
         link_archive(job, objects, output);
-    else
+    } else if (options->phase == PHASE_DEVICE_LINK) {
+        device_link(job, objects, output, true);
+    } else {
+        const char *linked = job_intermediate(job, output, "_dlink.o");
+        if (!options->no_device_link && device_link(job, objects, linked, false))
+            WORDS_ADD(job->arena, &objects, linked);
         link_program(job, objects, output);
+    }
 }
 
 static int run_program(Job *job, const char *path)

@@ -149,18 +149,38 @@ static Words host_code_flags(Job *job)
     return command;
 }
 
-// In octal, which no character of a path can break out of.
-static const char *string_literal(Job *job, const char *text)
+const char *c_string_literal(Arena *arena, Bytes bytes)
 {
-    Words command = {0};
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        ADD(FORMAT(*at < ' ' || *at > '~' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at));
-    return FORMAT("\"%s\"", words_join(job->arena, command, ""));
+    char *literal = arena_alloc(arena, bytes.size + 1, strlen("\\000")), *out = literal;
+    *out++ = '"';
+    for (size_t i = 0; i < bytes.size; i++) {
+        unsigned char byte = bytes.data[i];
+        if (byte < ' ' || byte > '~' || strchr("\"\\?", byte))
+            out += sprintf(out, "\\%03o", byte);
+        else
+            *out++ = (char)byte;
+    }
+    *out = '"';
+    return literal;
 }
 
-const char *command_tree_macro(Job *job)
+static const char *string_macro(Job *job, const char *name, const char *text)
 {
-    return FORMAT("-D__HEDDLE_TREE__=%s", string_literal(job, job->tree.root));
+    return FORMAT("-D%s=%s", name, c_string_literal(job->arena, (Bytes){text, strlen(text)}));
+}
+
+// heddle/tree.h records this for the static runtime.
+static const char *tree_macro(Job *job)
+{
+    return string_macro(job, "__HEDDLE_TREE__", job->tree.root);
+}
+
+static Words plugin_flags(Job *job)
+{
+    const char *plugin = private_file(job, "heddle-plugin.so");
+    Words command = {0};
+    ADD(FORMAT("-fplugin=%s", plugin), FORMAT("-fpass-plugin=%s", plugin));
+    return command;
 }
 
 static Words cuda_macros(Job *job)
@@ -212,6 +232,7 @@ Words command_for_cuda(Job *job, const char *source)
     ADD("-isystem", private_file(job, "include"),
         FORMAT("-D__HEDDLE_OMP_H__=\"%s/include/omp.h\"", gcc_folder));
 
+    words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, cuda_macros(job));
     ADD("-include", FORMAT("%s/heddle/prelude.h", job->tree.include));
     words_extend(job->arena, &command, preprocessor_flags(job));
@@ -232,9 +253,16 @@ static Words device_code_flags(Job *job, Target target)
     // Plain "fast" would also fuse inside the math library, and ruin its error bounds.
     ADD(switch_is_on(options->fmad, true) ? "-ffp-contract=fast-honor-pragmas"
                                           : "-ffp-contract=off");
-    if (!divides_precisely(options))
-        ADD("-mllvm", options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
     return command;
+}
+
+static const char *division_flag(Job *job)
+{
+    const Options *options = &job->options;
+    if (!is_relocatable(job))
+        return options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1";
+    return FORMAT("-heddle-division=div.%s%s.f32", options->fast_math ? "approx" : "full",
+                  flushes_to_zero(options) ? ".ftz" : "");
 }
 
 Words command_for_device_half(Job *job, Words cuda, Target target)
@@ -246,7 +274,12 @@ Words command_for_device_half(Job *job, Words cuda, Target target)
         ADD("-U__CUDA_ARCH__", FORMAT("-D__CUDA_ARCH__=%u0", target.announced));
     words_extend(job->arena, &command, device_code_flags(job, target));
     ADD(when(flushes_to_zero(&job->options), "-fgpu-flush-denormals-to-zero"));
-    ADD("-Xclang", "-fcuda-allow-variadic-functions");
+    if (!divides_precisely(&job->options))
+        ADD("-mllvm", division_flag(job));
+    if (!is_relocatable(job))
+        ADD("-mllvm", "-heddle-whole-program");
+    // The plugin makes functions inline that the user did not.
+    ADD("-Wno-undefined-inline", "-Xclang", "-fcuda-allow-variadic-functions");
     ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "device-math.bc"));
     if (uses_openmp(job))
         ADD("-D_OPENMP=201511", "-Wno-source-uses-openmp");
@@ -260,7 +293,7 @@ Words command_for_host_half(Job *job, Words cuda)
     // The target tells Clang which device built-ins it will meet while it parses.
     Target newest = VEC_LAST(&job->targets);
     ADD("--cuda-host-only", FORMAT("--cuda-gpu-arch=sm_%s", target_name(job->arena, newest)),
-        command_tree_macro(job));
+        tree_macro(job));
     words_extend(job->arena, &command, host_code_flags(job));
     words_extend(job->arena, &command, host_flags(job, false));
     return command;
@@ -271,7 +304,8 @@ Words command_for_linked_bitcode(Job *job, Target target)
     Words command = {0};
     ADD(HEDDLE_CLANG, "--target=nvptx64-nvidia-cuda", NO_TOOLKIT,
         "-Wno-unused-command-line-argument",
-        FORMAT("-march=sm_%s", target_name(job->arena, target)));
+        FORMAT("-march=sm_%s", target_name(job->arena, target)), "-mllvm", "-heddle-whole-program");
+    words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, device_code_flags(job, target));
     return command;
 }
@@ -292,5 +326,13 @@ Words command_for_host_source(Job *job, bool is_c)
         ADD(FORMAT("-std=%s", job->options.standard));
     words_extend(job->arena, &command, preprocessor_flags(job));
     ADD(when(job->options.no_warnings, "-w"), "-x", is_c ? "c" : "c++");
+    return command;
+}
+
+Words command_for_generated_source(Job *job, const char *source, const char *output)
+{
+    Words command = {0};
+    ADD(job->host_compiler, tree_macro(job), "-isystem", job->tree.include, "-fPIC", "-c", "-x",
+        "c", source, "-o", output);
     return command;
 }

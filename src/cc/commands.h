@@ -22,5 +22,7 @@ Words command_for_host_source(Job *job, bool is_c);
 // The host compiler with the flags that a link needs too.
 Words command_for_host_compiler(Job *job);
 
-// The flag with which heddle/tree.h records where Heddle is, for the static runtime.
-const char *command_tree_macro(Job *job);
+// The whole command that compiles C of our own into an object.
+Words command_for_generated_source(Job *job, const char *source, const char *output);
+
+const char *c_string_literal(Arena *arena, Bytes bytes);

@@ -69,7 +69,7 @@ void job_prepare(Job *job)
     job->tree = tree_around(arena, THIS_PROGRAM);
     job->host_compiler = find_host_compiler(job);
     job->scratch = folder_make_temporary(arena, NULL);
-    job->targets = targets_choose(arena, options, native_capability(job));
+    job->targets = targets_reduce(arena, targets_requested(arena, options, native_capability(job)));
     if (options->keep && options->keep_folder)
         folder_make(arena, options->keep_folder);
 }

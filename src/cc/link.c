@@ -18,12 +18,9 @@ static const char *runtime_library(const Options *options)
 // A program with no CUDA source has no other record of where our driver is.
 static const char *tree_object(Job *job)
 {
-    Arena *arena = job->arena;
+    const char *source = arena_printf(job->arena, "%s/heddle/tree.h", job->tree.include);
     const char *object = job_temporary(job, ".o");
-    Words command = {0};
-    WORDS_ADD(arena, &command, job->host_compiler, command_tree_macro(job), "-fPIC", "-c", "-x",
-              "c", arena_printf(arena, "%s/heddle/tree.h", job->tree.include), "-o", object);
-    job_run(job, command);
+    job_run(job, command_for_generated_source(job, source, object));
     return object;
 }
 

@@ -154,6 +154,7 @@ static void read_option_files(Parser *parser)
         if (++parser->nesting > MAX_NESTING)
             bail_out(parser->arena->bailout, "the options file '%s' includes itself", *file);
         Bytes bytes = file_read(parser->arena, *file);
+        WORDS_ADD(parser->arena, &parser->options.files_read, *file);
         if (strlen(bytes.data) != bytes.size)
             bail_out(parser->arena->bailout, "the options file '%s' is not UTF-8 text", *file);
         const char *after_mark = text_after(bytes.data, "\xef\xbb\xbf");

@@ -51,7 +51,8 @@ typedef struct Options {
     bool no_device_link;
 
     bool no_warnings, no_deprecation_warnings, forward_unknown;
-    Words warnings_as_errors, unknown, option_files;
+    Words warnings_as_errors, unknown;
+    Words option_files, files_read; // still to be read, and done
     const char *threads, *keep_folder;
     bool keep, verbose, dry_run, help, version, list_architectures, list_codes;
 } Options;

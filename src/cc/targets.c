@@ -14,7 +14,7 @@ static const struct {
 
 static const uint32_t CURRENT[] = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
 
-static Target make_target(uint32_t capability, bool is_specific)
+Target target_make(uint32_t capability, bool is_specific)
 {
     size_t row = 0;
     while (row + 1 < COUNT_OF(COMPILED) && COMPILED[row + 1].capability <= capability)
@@ -35,7 +35,7 @@ static Target parse_target(Arena *arena, const char *name)
         unsigned long capability = strtoul(digits, &suffix, 10);
         if (capability >= OLDEST && capability <= CURRENT[COUNT_OF(CURRENT) - 1] &&
             (!*suffix || text_equal(suffix, "a") || text_equal(suffix, "f")))
-            return make_target(capability, *suffix == 'a');
+            return target_make(capability, *suffix == 'a');
     }
     bail_out(arena->bailout, "unknown GPU architecture '%s' (try compute_80 or sm_80)", name);
 }
@@ -58,16 +58,16 @@ static Target parse_gencode(Arena *arena, const char *gencode)
     return parse_target(arena, arena_strndup(arena, architecture, strcspn(architecture, ",")));
 }
 
-static Targets requested_targets(Arena *arena, const Options *options, uint32_t native)
+Targets targets_requested(Arena *arena, const Options *options, uint32_t native)
 {
     Targets list = {0};
     const char *name = options->architecture;
     if (name && (text_equal(name, "all") || text_equal(name, "all-major"))) {
         for (size_t i = 0; i < COUNT_OF(CURRENT); i++)
-            VEC_PUSH(arena, &list, make_target(CURRENT[i], false));
+            VEC_PUSH(arena, &list, target_make(CURRENT[i], false));
     } else if (name) {
         VEC_PUSH(arena, &list,
-                 text_equal(name, "native") ? make_target(native, false)
+                 text_equal(name, "native") ? target_make(native, false)
                                             : parse_target(arena, name));
     }
     VEC_EACH (code, &options->codes)
@@ -75,7 +75,7 @@ static Targets requested_targets(Arena *arena, const Options *options, uint32_t 
     VEC_EACH (gencode, &options->gencodes)
         VEC_PUSH(arena, &list, parse_gencode(arena, *gencode));
     if (list.count == 0)
-        VEC_PUSH(arena, &list, make_target(DEFAULT, false));
+        VEC_PUSH(arena, &list, target_make(DEFAULT, false));
     return list;
 }
 
@@ -86,9 +86,8 @@ static int compare_targets(const void *left, const void *right)
                                         : a->is_specific - b->is_specific;
 }
 
-Targets targets_choose(Arena *arena, const Options *options, uint32_t native)
+Targets targets_reduce(Arena *arena, Targets list)
 {
-    Targets list = requested_targets(arena, options, native);
     qsort(list.items, list.count, sizeof *list.items, compare_targets);
 
     static const uint32_t limits[] = {CPU_DEVICE, NEWEST_COMPILED};

@@ -12,8 +12,14 @@ typedef struct Target {
 
 typedef VEC(Target) Targets;
 
-// One to three, in rising order. `native` is the device's capability, needed for -arch=native.
-Targets targets_choose(Arena *arena, const Options *options, uint32_t native);
+// The nearest target that can be compiled.
+Target target_make(uint32_t capability, bool is_specific);
+
+// At least one. `native` is the device's capability, which is needed only for -arch=native.
+Targets targets_requested(Arena *arena, const Options *options, uint32_t native);
+
+// The one to three that are worth compiling, in rising order.
+Targets targets_reduce(Arena *arena, Targets list);
 
 // "80" or "90a".
 const char *target_name(Arena *arena, Target target);

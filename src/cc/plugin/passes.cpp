@@ -1,0 +1,214 @@
+// The plugin's changes to LLVM IR: __managed__ variables, and the work of nvcc's device linker.
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/TargetParser/Triple.h>
+
+#if __has_include(<llvm/Plugins/PassPlugin.h>)
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+namespace
+{
+
+cl::opt<bool> is_whole_program("heddle-whole-program",
+                               cl::desc("No other device code will be linked to this"));
+cl::opt<std::string> division("heddle-division",
+                              cl::desc("The PTX instruction for float division"));
+
+// __managed__ names this section, which unlike an annotation also marks a mere declaration.
+constexpr StringLiteral MANAGED_SECTION = "heddle.managed";
+
+// What every driver supplies to device code.
+constexpr StringLiteral DRIVER_FUNCTIONS[] = {"vprintf", "malloc", "free", "__assertfail",
+                                              "__nvvm_reflect"};
+
+// Arrays by which Clang keeps symbols alive, and which no code reads.
+constexpr StringLiteral KEEP_LISTS[] = {"__clang_gpu_used_external", "llvm.used",
+                                        "llvm.compiler.used"};
+
+// Points at a use in the source, if there is one.
+void report(GlobalValue &culprit, const Twine &problem)
+{
+    std::string message = ("'" + demangle(culprit.getName()) + "' " + problem).str();
+    convertUsersOfConstantsToInstructions(&culprit);
+    for (const User *user : culprit.users())
+        if (const auto *use = dyn_cast<Instruction>(user); use && use->getDebugLoc())
+            return culprit.getContext().diagnose(
+                DiagnosticInfoUnsupported(*use->getFunction(), message, use->getDebugLoc()));
+    culprit.getContext().emitError(culprit.getParent()->getSourceFileName() + ": " + message);
+}
+
+bool is_keep_list(const User *user)
+{
+    return user->hasOneUser() && is_contained(KEEP_LISTS, user->user_back()->getName());
+}
+
+bool is_registration(const Instruction *instruction)
+{
+    const auto *call = dyn_cast<CallInst>(instruction);
+    return call && call->getCalledOperand()->getName() == "__cudaRegisterVar";
+}
+
+// The host's copy of a managed variable is only its name. Each use asks the runtime for the
+// address.
+void redirect_host_uses(GlobalVariable &shadow)
+{
+    Module &module = *shadow.getParent();
+    FunctionCallee address_of =
+        module.getOrInsertFunction("__heddleManagedAddress", shadow.getType(), shadow.getType());
+    convertUsersOfConstantsToInstructions(&shadow);
+    shadow.removeDeadConstantUsers();
+    for (Use *use : to_vector(make_pointer_range(shadow.uses()))) {
+        auto *user = dyn_cast<Instruction>(use->getUser());
+        if (user ? is_registration(user) : is_keep_list(use->getUser()))
+            continue;
+        if (!user)
+            return report(shadow,
+                          "is __managed__, so its address cannot initialize a static variable");
+        if (auto *phi = dyn_cast<PHINode>(user))
+            user = phi->getIncomingBlock(*use)->getTerminator();
+        CallInst *address = IRBuilder<>(user).CreateCall(address_of, &shadow);
+        // Only another call can change the answer, so a plain loop asks once.
+        address->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
+        address->setDoesNotThrow();
+        address->addFnAttr(Attribute::WillReturn);
+        use->set(address);
+    }
+}
+
+void mark_managed(GlobalVariable &variable)
+{
+    LLVMContext &context = variable.getContext();
+    Metadata *yes = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
+    variable.getParent()
+        ->getOrInsertNamedMetadata("nvvm.annotations")
+        ->addOperand(MDNode::get(
+            context, {ValueAsMetadata::get(&variable), MDString::get(context, "managed"), yes}));
+}
+
+// In relocatable code Clang renames a static variable when host code first names it, and leaves the
+// uses before that point with a declaration of the old name.
+void reunite_static_variables(Module &module)
+{
+    for (GlobalVariable &variable : module.globals()) {
+        GlobalVariable *stale = module.getNamedGlobal(variable.getName().split("__static__").first);
+        if (stale && stale != &variable && stale->isDeclaration())
+            stale->replaceAllUsesWith(&variable);
+    }
+}
+
+bool is_kernel(const Function &function)
+{
+    if (function.getCallingConv() == CallingConv::PTX_Kernel)
+        return true;
+    const NamedMDNode *annotations = function.getParent()->getNamedMetadata("nvvm.annotations");
+    return annotations && any_of(annotations->operands(), [&](const MDNode *annotation) {
+               return mdconst::dyn_extract_or_null<Function>(annotation->getOperand(0)) ==
+                          &function &&
+                      annotation->getOperand(1).equalsStr("kernel");
+           });
+}
+
+// Lets the optimiser drop the device functions that no kernel uses, and specialise the others.
+void hide_device_functions(Module &module)
+{
+    for (Function &function : module)
+        if (!function.isDeclaration() && !is_kernel(function)) {
+            function.setLinkage(GlobalValue::InternalLinkage);
+            function.setComdat(nullptr);
+        }
+}
+
+void refuse_undefined(Module &module)
+{
+    enum { SHARED_SPACE = 3 }; // where dynamic shared memory is declared and never defined
+    for (GlobalValue &value : module.global_values()) {
+        value.removeDeadConstantUsers();
+        if (value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
+            value.getAddressSpace() != SHARED_SPACE &&
+            !is_contained(DRIVER_FUNCTIONS, value.getName()))
+            report(value, "is used by device code but not defined (if it is in another file, "
+                          "compile both with -rdc=true)");
+    }
+}
+
+// The back end's own option for this would be lost on the way to the device link.
+void fix_division(Module &module)
+{
+    Type *single = Type::getFloatTy(module.getContext());
+    auto *type = FunctionType::get(single, {single, single}, false);
+    InlineAsm *divide = InlineAsm::get(type, division + " $0, $1, $2;", "=f,f,f", false);
+    for (Function &function : module)
+        for (Instruction &old : make_early_inc_range(instructions(function))) {
+            if (old.getOpcode() != Instruction::FDiv || old.getType() != single)
+                continue;
+            CallInst *quotient =
+                IRBuilder<>(&old).CreateCall(divide, {old.getOperand(0), old.getOperand(1)});
+            quotient->setDoesNotAccessMemory();
+            old.replaceAllUsesWith(quotient);
+            old.eraseFromParent();
+        }
+}
+
+void before_optimisation(Module &module)
+{
+    bool is_device = Triple(module.getTargetTriple()).isNVPTX();
+    if (is_device)
+        reunite_static_variables(module);
+    for (GlobalVariable &variable : module.globals())
+        if (variable.getSection() == MANAGED_SECTION) {
+            variable.setSection("");
+            (is_device ? mark_managed : redirect_host_uses)(variable);
+        }
+    if (is_whole_program)
+        hide_device_functions(module);
+}
+
+void after_optimisation(Module &module)
+{
+    if (is_whole_program)
+        refuse_undefined(module);
+    if (!division.empty())
+        fix_division(module);
+}
+
+struct Step : PassInfoMixin<Step> {
+    void (*transform)(Module &);
+
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const
+    {
+        transform(module);
+        return PreservedAnalyses::none();
+    }
+    static bool isRequired() { return true; }
+};
+
+void add_steps(PassBuilder &builder)
+{
+    builder.registerPipelineStartEPCallback(
+        [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, before_optimisation}); });
+    builder.registerOptimizerLastEPCallback(
+        [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, after_optimisation}); });
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo()
+{
+    PassPluginLibraryInfo plugin = {};
+    plugin.APIVersion = LLVM_PLUGIN_API_VERSION;
+    plugin.PluginName = "heddle";
+    plugin.PluginVersion = HEDDLE_VERSION;
+    plugin.RegisterPassBuilderCallbacks = add_steps;
+    return plugin;
+}
