@@ -25,6 +25,11 @@
 #define __HEDDLE_ARCH 0
 #endif
 
+// CUDA's suffix and PTX's modifier for each rounding.
+#define __HEDDLE_ROUNDINGS(FORM, ...) \
+    FORM(_rn, ".rn", __VA_ARGS__)     \
+    FORM(_rz, ".rz", __VA_ARGS__) FORM(_rd, ".rm", __VA_ARGS__) FORM(_ru, ".rp", __VA_ARGS__)
+
 namespace __heddle
 {
 

@@ -4,11 +4,6 @@
 
 #include "common.h"
 
-// CUDA's suffix and PTX's modifier for each rounding.
-#define __HEDDLE_ROUNDINGS(FORM, ...) \
-    FORM(_rn, ".rn", __VA_ARGS__)     \
-    FORM(_rz, ".rz", __VA_ARGS__) FORM(_rd, ".rm", __VA_ARGS__) FORM(_ru, ".rp", __VA_ARGS__)
-
 // These are asm because LLVM turns some of its own into casts, undefined where PTX saturates.
 #define __HEDDLE_CONVERT(suffix, rounding, name, To, to_reg, From, from_reg, types) \
     __HEDDLE_DEVICE_FN To name##suffix(From x)                                      \
