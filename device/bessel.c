@@ -123,7 +123,7 @@ INLINE real growing(int order, real x)
     } else {
         scaled = order ? PIECEWISE(SCALED_I1, x) : PIECEWISE(SCALED_I0, x);
     }
-    return times_exp((Pair){scaled, 0}, (Pair){x, 0}, 0);
+    return times_exp(pair_of(scaled), pair_of(x));
 }
 
 real MATH(cyl_bessel_i0)(real x)

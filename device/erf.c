@@ -15,31 +15,37 @@ EXPORT real MATH(erf)(real x)
 INLINE Pair scaled_erfc(Pair x)
 {
     const real knee = PICK(2, 4);
-    real r = reciprocal(x.hi + knee), z = x.hi * r;
-    z = fma(r, fma(-z, x.hi, fma(-z, knee, x.hi)), z);
-    Pair divisor = exact_sum(1, 2 * x.hi);
-    divisor.lo = fma(2, x.lo, divisor.lo);
-    return pair_divide(ordered_sum(1, z * POLY(ERFCX, z - R(0.5))), divisor);
+    real z = x.hi * reciprocal(x.hi + knee);
+    Pair ratio = ordered_sum(1, z * POLY(ERFCX, z - R(0.5)));
+    real r = reciprocal(fma(2, x.hi, 1)), q = ratio.hi * r, twice = -2 * q;
+    return (Pair){q, r * (fma(twice, x.hi, ratio.hi - q) + fma(twice, x.lo, ratio.lo))};
+}
+
+// share * erfc(x), given -x^2, for an x that is at most just past underflow.
+INLINE real upper_tail(Pair x, Pair exponent, real share)
+{
+    Exponential e = exp_in_parts(exponent);
+    real enlarged = times_fraction(scaled_erfc(x), e) * power_of_two(e.exponent + 100);
+    return enlarged * (share * R(0x1p-100));
 }
 
 EXPORT real MATH(erfc)(real x)
 {
-    real size = at_most(fabs(x), 28);
-    real tail = times_exp(scaled_erfc((Pair){size, 0}), exact_product(size, -size), 0);
+    real size = at_most(fabs(x), PICK(10.5f, 27.5));
+    real tail = upper_tail(pair_of(size), exact_product(size, -size), 1);
     return x < 0 ? 2 - tail : tail;
 }
 
 EXPORT real MATH(normcdf)(real x)
 {
-    real size = at_most(fabs(x), 40);
-    Pair exponent = exact_product(size, R(-0.5) * size);
-    real tail = times_exp(scaled_erfc(pair_times(SQRT_HALF, size)), exponent, -1);
+    real size = at_most(fabs(x), PICK(14.5f, 39));
+    real tail = upper_tail(pair_times(SQRT_HALF, size), exact_product(size, size / -2), R(0.5));
     return x > 0 ? 1 - tail : tail;
 }
 
 EXPORT real MATH(erfcx)(real x)
 {
-    real result = pair_value(scaled_erfc((Pair){at_most(fabs(x), R(0x1p59)), 0}));
+    real result = pair_value(scaled_erfc(pair_of(at_most(fabs(x), R(0x1p59)))));
     if (x < 0)
         return exp_of_pair(exact_product(x, x), 1) - result;
     return RARELY(x > R(0x1p59)) ? divide(RSQRT_PI.hi, x) : result;
@@ -54,7 +60,8 @@ INLINE real inverse_erf(real x, real gap)
     if (RARELY(w > 4)) {
         real root = sqrt(w), v = rsqrt(root);
         real root_error = fma(-root, root, w) * (R(0.5) * v * v);
-        real offset = w < 16 ? POLY(ERFINV_NEAR_TAIL, root - 3) : POLY(ERFINV_FAR_TAIL, v - R(0.375));
+        real offset =
+            w < 16 ? POLY(ERFINV_NEAR_TAIL, root - 3) : POLY(ERFINV_FAR_TAIL, v - R(0.375));
         result = copysign(w == INF ? w : root + (offset + root_error), x);
     }
     return result;

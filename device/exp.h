@@ -41,19 +41,24 @@ INLINE real exp_of_pair(Pair x, int shift)
     return scale(1 + pair_value(e.excess), e.exponent + shift);
 }
 
-// factor * e^x * 2^shift, which does not overflow or underflow before the result does.
-INLINE real times_exp(Pair factor, Pair x, int shift)
+// factor * (1 + excess), still to be scaled by the exponent. So a product with e^x does not
+// overflow or underflow before the result does.
+INLINE real times_fraction(Pair factor, Exponential e)
+{
+    real excess = pair_value(e.excess);
+    return factor.hi + fma(factor.hi, excess, fma(factor.lo, excess, factor.lo));
+}
+
+INLINE real times_exp(Pair factor, Pair x)
 {
     Exponential e = exp_in_parts_clamped(x);
-    real excess = pair_value(e.excess);
-    real product = factor.hi + fma(factor.hi, excess, fma(factor.lo, excess, factor.lo));
-    return scale(product, e.exponent + shift);
+    return scale(times_fraction(factor, e), e.exponent);
 }
 
 // (e^x - 1) / 2, halved so that it stays finite wherever e^x - 1 does.
 INLINE Pair half_expm1(real x)
 {
-    Exponential e = exp_in_parts((Pair){x, R(-0.0)});
+    Exponential e = exp_in_parts(pair_of(x));
     real power = power_of_two(e.exponent - 1), base = power - R(0.5);
     real hi = fma(power, e.excess.hi, base);
     return (Pair){hi, fma(power, e.excess.lo, fma(power, e.excess.hi, base - hi))};

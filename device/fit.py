@@ -146,7 +146,7 @@ def elementary_fits(single: bool, precision: int) -> Iterator[tuple[str, Fit]]:
     )
     yield "SIN", odd_tail(mp.sin, eighth)
     yield "COS", tail(of_square(mp.cos), lambda s: 1, lambda s: s, 0, eighth**2, 0.25)
-    yield "TAN", odd_tail(mp.tan, eighth, 0.5)
+    yield "TAN", odd_tail(mp.tan, eighth, 0.5 if single else 0.2)
     sinpi = of_square(lambda r: mp.sinpi(r) / r)
     yield "SINPI", tail(sinpi, lambda s: rounded(mp.pi, precision), lambda s: 1, 0, 1 / 16, 0.2)
     yield "COSPI", tail(of_square(mp.cospi), lambda s: 1, lambda s: s, 0, 1 / 16, 0.25)

@@ -35,7 +35,7 @@ INLINE Pair stirling(real x)
     real r = reciprocal(x);
     Pair log_x = precise_log(x);
     Pair sum = pair_add(pair_times(log_x, x), (Pair){R(-0.5) * log_x.hi, R(-0.5) * log_x.lo});
-    sum = pair_add(pair_add(sum, (Pair){-x, 0}), LN_SQRT_2PI);
+    sum = pair_add(pair_add(sum, pair_of(-x)), LN_SQRT_2PI);
     return ordered_sum(sum.hi, fma(r, POLY(STIRLING, r * r), sum.lo));
 }
 
@@ -59,10 +59,10 @@ real MATH(tgamma)(real x)
             return pair_value(pair_divide(steps.product, inverse));
         Pair divisor = pair_times(steps.product, inverse.hi);
         divisor.lo = fma(steps.product.hi, inverse.lo, divisor.lo);
-        return pair_value(pair_divide((Pair){1, 0}, divisor));
+        return pair_value(pair_divide(pair_of(1), divisor));
     }
     Pair logarithm = stirling(fmin(fabs(x), 1000));
-    return x > 0 ? exp_of_pair(logarithm, 0) : times_exp(reflection(x), pair_negate(logarithm), 0);
+    return x > 0 ? exp_of_pair(logarithm, 0) : times_exp(reflection(x), pair_negate(logarithm));
 }
 
 real MATH(lgamma)(real x)

@@ -7,8 +7,9 @@
 // (e^|x| + sign * e^-|x|) / 2.
 INLINE real mean_of_exponentials(real x, real sign)
 {
-    real half = exp_of_pair((Pair){fabs(x), R(-0.0)}, -1);
-    return fma(sign * R(0.25), reciprocal(fmin(half, HUGE_ARGUMENT)), half);
+    Exponential e = exp_in_parts(pair_of(at_most(fabs(x), PICK(89.5f, 710.5))));
+    real power = power_of_two(e.exponent - 2), quarter = fma(power, pair_value(e.excess), power);
+    return 2 * fma(sign / 16, reciprocal(quarter), quarter);
 }
 
 EXPORT real MATH(cosh)(real x)

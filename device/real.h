@@ -123,6 +123,12 @@ INLINE real reciprocal(real x)
     return fma(r, fma(miss, miss, miss), r);
 }
 
+// The compiler drops the addition of a negative zero, but not of a positive one.
+INLINE Pair pair_of(real x)
+{
+    return (Pair){x, R(-0.0)};
+}
+
 // The exact sum, when |a| >= |b| or a is zero.
 INLINE Pair ordered_sum(real a, real b)
 {

@@ -47,7 +47,8 @@ INLINE Angle reduce(real x)
     real first = fma(n, -HALF_PI_PARTS[0], x); // exact
     real hi = fma(n, -HALF_PI_PARTS[2], fma(n, -HALF_PI_PARTS[1], first));
     real lo = fma(n, -HALF_PI_PARTS[2], fma(n, -HALF_PI_PARTS[1], first - hi));
-    Angle angle = {bits_of(shifted), {hi, fabs(hi) > R(0x1p-10) ? lo : 0}}; // else first - hi rounds
+    Angle angle = {bits_of(shifted),
+                   {hi, fabs(hi) > R(0x1p-10) ? lo : 0}}; // else first - hi rounds
     if (RARELY(fabs(x) > PICK(0x1p17f, 0x1p40)))
         angle = reduce_huge(x);
     return angle;
@@ -102,14 +103,12 @@ EXPORT void MATH(sincos)(real x, real *sine, real *cosine)
 EXPORT real MATH(tan)(real x)
 {
     Angle angle = reduce(x);
-    real r = angle.rest.hi, s = r * r, tangent, cotangent;
-    if (SINGLE) {
-        tangent = fma(r * s, POLY(TAN, s), r);
-        cotangent = reciprocal(tangent);
-    } else { // the bound is tighter
-        Pair sum = ordered_sum(r, fma(r * s, POLY(TAN, s), fma(angle.rest.lo, s, angle.rest.lo)));
-        tangent = x == 0 ? x : sum.hi;
-        cotangent = pair_value(pair_divide((Pair){1, R(-0.0)}, sum));
+    real r = angle.rest.hi, s = r * r, cube = r * s, series = POLY(TAN, s);
+    real tangent = fma(cube, series, r), cotangent = reciprocal(tangent);
+    if (!SINGLE) { // the bound is tighter, so carry the low parts
+        real lo = fma(angle.rest.lo, fma(tangent, tangent, 1), fma(cube, series, r - tangent));
+        cotangent = fma(cotangent, fma(-cotangent, lo, fma(-cotangent, tangent, 1)), cotangent);
+        tangent = x == 0 ? x : tangent + lo;
     }
     return angle.quadrant & 1 ? -cotangent : tangent;
 }
