@@ -21,7 +21,9 @@ static PtxSourcePlace parse_source_place(Parser *p)
 // .loc 1 20 3, function_name LABEL+4, inlined_at 1 9 5
 static void parse_loc(Parser *p)
 {
-    p->source = parse_source_place(p);
+    PtxSourcePlace place = parse_source_place(p);
+    if (place.line) // code that belongs to no line stays with the last one
+        p->source = place;
     while (parser_accept(p, ',')) {
         if (span_equals(parser_expect(p, TOKEN_NAME).text, span_of("inlined_at"))) {
             parse_source_place(p);

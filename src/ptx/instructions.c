@@ -291,7 +291,8 @@ INSTRUCTION(CREATEPOLICY, "createpolicy",
     FORM("fractional? " PRIORITY " L2::evict_first|L2::evict_unchanged? b64", "=T,f32?", 80)
     FORM("cvt L2 b64", UNARY, 80))
 INSTRUCTION(CP_ASYNC, "cp.async",
-    FORM("ca|cg " SHARED " global " HINT " " PREFETCH, "[],[],#u32,*?,b64?", 80))
+    FORM("ca|cg " SHARED " global " PREFETCH, "[],[],#u32,*?", 80)
+    FORM("ca|cg " SHARED " global L2::cache_hint " PREFETCH, "[],[],#u32,*?,b64", 80))
 INSTRUCTION(CP_ASYNC_COMMIT_GROUP, "cp.async.commit_group", FORM("", "", 80))
 INSTRUCTION(CP_ASYNC_WAIT_GROUP, "cp.async.wait_group", FORM("", "#u32", 80))
 INSTRUCTION(CP_ASYNC_WAIT_ALL, "cp.async.wait_all", FORM("", "", 80))

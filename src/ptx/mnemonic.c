@@ -126,9 +126,9 @@ static void read_words(PtxMnemonic *mnemonic, const Words *words)
             mnemonic->m = strtoul(word.start + 1, &rest, 10);
             mnemonic->n = strtoul(rest + 1, &rest, 10);
             mnemonic->k = *rest == 'k' ? strtoul(rest + 1, NULL, 10) : 0;
-        } else if (!mnemonic->space) {
-            mnemonic->space = ptx_space_named(word.start, word.length);
         }
+        if (!mnemonic->space)
+            mnemonic->space = ptx_space_named(word.start, word.length);
     }
 }
 

@@ -65,7 +65,7 @@ typedef enum PtxOpcode {
     X(NOINC, "noinc") \
     X(UP, "up") X(DOWN, "down") X(BFLY, "bfly") X(IDX, "idx") \
     X(ALL, "all") X(ANY, "any") X(UNI, "uni") X(BALLOT, "ballot") \
-    X(PO, "po") X(SHR7, "shr7") X(SHR15, "shr15") \
+    X(PARAM_ENTRY, "param::entry") X(PO, "po") X(SHR7, "shr7") X(SHR15, "shr15") \
     X(ROW, "row") X(COL, "col") X(TRANS, "trans") X(SP, "sp") \
     X(SP_ORDERED, "sp::ordered_metadata") \
     X(1D, "1d") X(2D, "2d") X(3D, "3d") X(A1D, "a1d") X(A2D, "a2d") X(CUBE, "cube") \

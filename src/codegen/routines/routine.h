@@ -1,0 +1,16 @@
+// How the routines of this folder are written. cpu/abi.h states what they are.
+#pragma once
+
+#include "cpu/abi.h"
+
+#define UNUSED __attribute__((unused))
+
+#define WARP_ROUTINE(name)                                                                \
+    void name(UNUSED const CpuBlock *block, UNUSED uint32_t warp, UNUSED LaneMask active, \
+              UNUSED CpuLanes *out, UNUSED const CpuLanes *in)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator
+#define EACH_LANE(lane, mask)                 \
+    for (LaneMask lane##_rest = (mask), lane; \
+         lane##_rest && (lane = __builtin_ctz(lane##_rest), true); lane##_rest &= lane##_rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)

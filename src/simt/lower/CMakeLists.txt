@@ -1,0 +1,18 @@
+target_sources(heddle-simt PRIVATE
+    approximate.c
+    barrier.c
+    bits.c
+    calls.c
+    compare.c
+    convert.c
+    dispatch.c
+    float.c
+    formats.c
+    integer.c
+    lower.c
+    memory.c
+    operands.c
+    video.c
+    warp.c
+)
+target_link_libraries(heddle-simt PUBLIC heddle-ptx)

@@ -1,0 +1,167 @@
+// See formats.h.
+#include "simt/lower/formats.h"
+
+// Before this target, single precision had no subnormals.
+enum { FIRST_TARGET_WITH_SUBNORMALS = 20 };
+
+Rounding rounding_of(const Lowering *l)
+{
+    switch (pick(l, PTX_MOD_RN, PTX_MOD_RPI)) {
+    case PTX_MOD_RZ:
+    case PTX_MOD_RZI: return ROUND_TOWARD_ZERO;
+    case PTX_MOD_RM:
+    case PTX_MOD_RMI: return ROUND_DOWN;
+    case PTX_MOD_RP:
+    case PTX_MOD_RPI: return ROUND_UP;
+    default: return ROUND_NEAREST;
+    }
+}
+
+uint64_t sign_bit(PtxType type)
+{
+    return UINT64_C(1) << (ptx_bits(type) - 1);
+}
+
+uint64_t least_normal_bits(PtxType type)
+{
+    static const uint8_t fraction_bits[PTX_TYPE_COUNT] = {
+        [PTX_F16] = 10, [PTX_BF16] = 7, [PTX_TF32] = 23, [PTX_F32] = 23, [PTX_F64] = 52};
+    return UINT64_C(1) << fraction_bits[type];
+}
+
+uint64_t infinity_bits(PtxType type)
+{
+    return sign_bit(type) - least_normal_bits(type);
+}
+
+IrInst *real_like(Lowering *l, const IrInst *model, double value)
+{
+    return model->bits == 32 ? ir_f32(&l->b, (float)value) : ir_f64(&l->b, value);
+}
+
+IrInst *compare_real(Lowering *l, unsigned orders, IrInst *x, double y)
+{
+    return ir_fcompare(&l->b, orders, x, real_like(l, x, y));
+}
+
+IrInst *is_nan(Lowering *l, IrInst *x)
+{
+    return ir_fcompare(&l->b, IR_UNORDERED, x, x);
+}
+
+// Corrects a value that was rounded to nearest, given how the exact one compares with it. The bits
+// of neighbouring magnitudes differ by one, up to infinity.
+static IrInst *redirect(Lowering *l, IrInst *nearest, IrInst *exact_is_above,
+                        IrInst *exact_is_below, Rounding rounding)
+{
+    IrInst *negative = is_negative(l, nearest);
+    IrInst *inexact = binary(l, IR_OR, exact_is_above, exact_is_below);
+    IrInst *too_large = choose(l, negative, exact_is_above, exact_is_below);
+    IrInst *truncated = binary(l, IR_SUB, nearest, resize(l, nearest->bits, too_large));
+    if (rounding == ROUND_TOWARD_ZERO)
+        return truncated;
+    if (rounding == ROUND_TO_ODD)
+        return binary(l, IR_OR, truncated, resize(l, nearest->bits, inexact));
+    IrInst *grows =
+        binary(l, IR_AND, inexact, rounding == ROUND_DOWN ? negative : invert(l, negative));
+    return binary(l, IR_ADD, truncated, resize(l, nearest->bits, grows));
+}
+
+IrInst *rounded_sum(Lowering *l, IrInst *x, IrInst *y, Rounding rounding)
+{
+    IrInst *sum = binary(l, IR_FADD, x, y);
+    if (rounding == ROUND_NEAREST)
+        return sum;
+    // Knuth's two-sum gives the rounding error exactly, or NaN if the sum is not finite.
+    IrInst *y_part = binary(l, IR_FSUB, sum, x), *x_part = binary(l, IR_FSUB, sum, y_part);
+    IrInst *error =
+        binary(l, IR_FADD, binary(l, IR_FSUB, x, x_part), binary(l, IR_FSUB, y, y_part));
+    return redirect(l, sum, compare_real(l, IR_GREATER, error, 0),
+                    compare_real(l, IR_LESS, error, 0), rounding);
+}
+
+IrInst *widen(Lowering *l, IrInst *x, PtxType from, unsigned bits)
+{
+    if (from == PTX_BF16)
+        x = with_const(l, IR_SHL, resize(l, 32, x), 16);
+    while (x->bits < bits)
+        x = ir_convert(&l->b, IR_FCONVERT, 2 * x->bits, x);
+    return x;
+}
+
+// To the format of half the width. A NaN may not survive as a bfloat16.
+static IrInst *halve(Lowering *l, IrInst *x, PtxType to, Rounding rounding)
+{
+    IrInst *nearest;
+    if (to == PTX_BF16) {
+        IrInst *is_odd = with_const(l, IR_AND, with_const(l, IR_LSHR, x, 16), 1);
+        nearest =
+            extract_part(l, binary(l, IR_ADD, x, with_const(l, IR_ADD, is_odd, 0x7fff)), 1, 16);
+    } else {
+        nearest = ir_convert(&l->b, IR_FCONVERT, x->bits / 2, x);
+    }
+    if (rounding == ROUND_NEAREST)
+        return nearest;
+    IrInst *back = widen(l, nearest, to, x->bits);
+    return redirect(l, nearest, ir_fcompare(&l->b, IR_GREATER, x, back),
+                    ir_fcompare(&l->b, IR_LESS, x, back), rounding);
+}
+
+IrInst *narrow(Lowering *l, IrInst *x, PtxType to, Rounding rounding)
+{
+    if (x->bits == ptx_bits(to))
+        return x;
+    if (to == PTX_F32)
+        return halve(l, x, to, rounding);
+    x = narrow(l, x, PTX_F32, ROUND_TO_ODD);
+    return choose(l, is_nan(l, x), constant(l, 16, 0x7fff), halve(l, x, to, rounding));
+}
+
+bool flushes(const Lowering *l, PtxType type)
+{
+    if (type == PTX_F32 && l->module->target < FIRST_TARGET_WITH_SUBNORMALS)
+        return true;
+    // In an instruction with two types, .ftz speaks of the single-precision or compared one.
+    return has(l, PTX_MOD_FTZ) && (type == PTX_F32 || !is_opcode(l, PTX_CVT));
+}
+
+// Whether flush() made this value. Fast math flushes at every step, and once is enough.
+static bool is_flushed(const IrInst *x, PtxType type)
+{
+    if (x->op != IR_SELECT)
+        return false;
+    const IrInst *test = x->args[0], *zero = x->args[1];
+    return test->op == IR_CMP && test->imm == IR_EQ && ir_is_const(test->args[1], 0) &&
+           test->args[0]->op == IR_AND && test->args[0]->args[0] == x->args[2] &&
+           ir_is_const(test->args[0]->args[1], infinity_bits(type)) && zero->op == IR_AND &&
+           ir_is_const(zero->args[1], sign_bit(type));
+}
+
+IrInst *flush(Lowering *l, IrInst *x, PtxType type)
+{
+    if (!flushes(l, type) || is_flushed(x, type))
+        return x;
+    IrInst *is_tiny = compare_const(l, IR_EQ, with_const(l, IR_AND, x, infinity_bits(type)), 0);
+    return choose(l, is_tiny, with_const(l, IR_AND, x, sign_bit(type)), x);
+}
+
+IrInst *float_input(Lowering *l, IrInst *x, PtxType type)
+{
+    return widen(l, flush(l, x, type), type, 32);
+}
+
+// To [0, 1], and NaN to 0.
+static IrInst *saturate(Lowering *l, IrInst *x)
+{
+    x = choose(l, compare_real(l, IR_GREATER, x, 0), x, real_like(l, x, 0));
+    return choose(l, compare_real(l, IR_LESS, x, 1), x, real_like(l, x, 1));
+}
+
+IrInst *float_result(Lowering *l, IrInst *x, PtxType type)
+{
+    if (has(l, PTX_MOD_SAT))
+        x = saturate(l, x);
+    if (has(l, PTX_MOD_RELU))
+        x = choose(l, compare_real(l, IR_GREATER | IR_UNORDERED, x, 0), x, real_like(l, x, 0));
+    return flush(l, narrow(l, x, type, rounding_of(l)), type);
+}

@@ -1,0 +1,47 @@
+// Floating-point formats and rounding, without branches. The IR computes in binary32 and binary64,
+// to nearest. Any other format or direction is reached by computing a wider result that is exact or
+// rounded to odd, and narrowing that: see Boldo and Melquiond, "When double rounding is odd".
+#pragma once
+
+#include "simt/lower/lowering.h"
+
+typedef enum Rounding {
+    ROUND_NEAREST = IR_NEAREST,
+    ROUND_TOWARD_ZERO = IR_TOWARD_ZERO,
+    ROUND_DOWN = IR_DOWN,
+    ROUND_UP = IR_UP,
+    ROUND_TO_ODD,
+} Rounding;
+
+// What the instruction asks for, with .rn or .rni and their kin.
+Rounding rounding_of(const Lowering *l);
+
+uint64_t sign_bit(PtxType type);
+uint64_t infinity_bits(PtxType type);
+uint64_t least_normal_bits(PtxType type);
+
+// These take values of 32 or 64 bits.
+IrInst *real_like(Lowering *l, const IrInst *model, double value);
+IrInst *compare_real(Lowering *l, unsigned orders, IrInst *x, double y);
+IrInst *is_nan(Lowering *l, IrInst *x);
+IrInst *rounded_sum(Lowering *l, IrInst *x, IrInst *y, Rounding rounding); // must not overflow
+
+// Exact. `bits` is 32 or 64.
+IrInst *widen(Lowering *l, IrInst *x, PtxType from, unsigned bits);
+// From 32 or 64 bits. A NaN of 16 bits is the canonical one.
+IrInst *narrow(Lowering *l, IrInst *x, PtxType to, Rounding rounding);
+
+bool flushes(const Lowering *l, PtxType type);
+// Makes a subnormal a zero of its sign, if the instruction flushes values of this type.
+IrInst *flush(Lowering *l, IrInst *x, PtxType type);
+
+// An operand, flushed and of at least 32 bits.
+IrInst *float_input(Lowering *l, IrInst *x, PtxType type);
+// A result: saturated, narrowed and flushed as the instruction says.
+IrInst *float_result(Lowering *l, IrInst *x, PtxType type);
+
+// The coarse approximations in double precision read and write only the upper 32 bits.
+static inline IrInst *keep_high_word(Lowering *l, IrInst *x)
+{
+    return with_const(l, IR_AND, x, ~low_bits(32));
+}
