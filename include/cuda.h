@@ -19,28 +19,40 @@
 extern "C" {
 #endif
 
-// A name binds to the symbol of its current version, which can also be called directly.
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define __HEDDLE_TWIN(suffix) suffix
+#else
+#define __HEDDLE_TWIN(suffix)
+#endif
+
+// A name binds to the symbol of its version, and a versioned symbol can also be called directly.
 #define __HEDDLE_DECLARE(name, symbol, ...) \
     CUresult name(__HEDDLE_PARAMETERS(__VA_ARGS__)) __asm__(symbol);
-#define __HEDDLE_DECLARE_VERSION(name, ...)
-#define __HEDDLE_DECLARE_VERSION_v2(name, ...) CUresult name(__HEDDLE_PARAMETERS(__VA_ARGS__));
-#define __HEDDLE_DECLARE_VERSION_v3 __HEDDLE_DECLARE_VERSION_v2
-#define __HEDDLE_DECLARE_VERSION_v4 __HEDDLE_DECLARE_VERSION_v2
-#define CU_CALL(name, version, ...)                     \
-    __HEDDLE_DECLARE(name, #name #version, __VA_ARGS__) \
-    __HEDDLE_DECLARE_VERSION##version(name##version, __VA_ARGS__)
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define CU_QUEUED(name, version, ...)                           \
-    __HEDDLE_DECLARE(name, #name #version "_ptsz", __VA_ARGS__) \
-    __HEDDLE_DECLARE_VERSION##version(name##version, __VA_ARGS__)
-#define CU_BLOCKING(name, version, ...)                         \
-    __HEDDLE_DECLARE(name, #name #version "_ptds", __VA_ARGS__) \
-    __HEDDLE_DECLARE_VERSION##version(name##version, __VA_ARGS__)
-#endif
+#define __HEDDLE_VERSIONED(...)
+#define __HEDDLE_VERSIONED_v2 __HEDDLE_DECLARE
+#define __HEDDLE_VERSIONED_v3 __HEDDLE_DECLARE
+#define __HEDDLE_VERSIONED_v4 __HEDDLE_DECLARE
+#define __HEDDLE_ENTRY(identifier, name, version, twin, ...)       \
+    __HEDDLE_DECLARE(identifier, #name #version twin, __VA_ARGS__) \
+    __HEDDLE_VERSIONED##version(name##version, #name #version twin, __VA_ARGS__)
+
+#define CU_CALL(name, version, ...) __HEDDLE_ENTRY(name, name, version, , __VA_ARGS__)
+#define CU_QUEUED(name, version, ...) \
+    __HEDDLE_ENTRY(name, name, version, __HEDDLE_TWIN("_ptsz"), __VA_ARGS__)
+#define CU_BLOCKING(name, version, ...) \
+    __HEDDLE_ENTRY(name, name, version, __HEDDLE_TWIN("_ptds"), __VA_ARGS__)
 #include "heddle/driver/functions.def"
+
+#define CU_VARIANT(name, version, first, end, ...) \
+    __HEDDLE_ENTRY(__##name##version, name, version, , __VA_ARGS__)
+#define CU_QUEUED_VARIANT(name, version, first, end, ...) \
+    __HEDDLE_ENTRY(__##name##version, name, version, __HEDDLE_TWIN("_ptsz"), __VA_ARGS__)
+#include "heddle/driver/variants.def"
 
 #ifdef __cplusplus
 }
 #endif
+
+#include "heddle/driver/older.h"
 
 #endif

@@ -1,0 +1,104 @@
+// cuInit, which chooses the process's one back end, and the queries that need none.
+#include "driver/driver.h"
+
+#include <pthread.h>
+#include <string.h>
+
+const DriverTable *_Atomic active_driver;
+
+static DriverTable back_end;
+static CUresult start_result;
+
+static CUresult start_gpu(void)
+{
+    void *library = nvidia_driver_open();
+    if (!library)
+        return CUDA_ERROR_NO_DEVICE;
+    driver_table_bind(&back_end, library, STREAM_LEGACY);
+    return back_end.cuInit(0);
+}
+
+static CUresult start_cpu(void)
+{
+    cpu_device_bind(&back_end);
+    return back_end.cuInit ? back_end.cuInit(0) : refuse("cuInit");
+}
+
+static CUresult start_chosen(const char *choice)
+{
+    if (!choice || !*choice)
+        return start_gpu() == CUDA_SUCCESS ? CUDA_SUCCESS : start_cpu();
+    if (strcmp(choice, "cpu") == 0)
+        return start_cpu();
+    if (strcmp(choice, "gpu") != 0) {
+        complain("HEDDLE_DEVICE must be cpu or gpu, not '%s'", choice);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    CUresult result = start_gpu();
+    const char *reason;
+    if (result != CUDA_SUCCESS)
+        complain("HEDDLE_DEVICE is gpu, but no NVIDIA GPU is usable: %s",
+                 cuGetErrorString(result, &reason) ? "unknown error" : reason);
+    return result;
+}
+
+// The back end's threads and locks do not survive a fork.
+static void stop_in_child(void)
+{
+    active_driver = NULL;
+    start_result = CUDA_ERROR_NOT_INITIALIZED;
+}
+
+static void start(void)
+{
+    start_result = start_chosen(getenv("HEDDLE_DEVICE"));
+    if (start_result != CUDA_SUCCESS)
+        return;
+    loader_interpose(&back_end);
+    pthread_atfork(NULL, NULL, stop_in_child);
+    active_driver = &back_end;
+}
+
+EXPORT CUresult cuInit(unsigned flags)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    pthread_once(&once, start);
+    return start_result;
+}
+
+EXPORT CUresult cuDriverGetVersion(int *version)
+{
+    if (!version)
+        return CUDA_ERROR_INVALID_VALUE;
+    *version = CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+static CUresult answer(const char **out, const char *text)
+{
+    if (out)
+        *out = text;
+    return out && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+EXPORT CUresult cuGetErrorName(CUresult error, const char **name)
+{
+    switch (error) {
+#define __HEDDLE_DRIVER_ERROR(code, number, words) \
+    case code: return answer(name, #code);
+#include <heddle/errors.def>
+    }
+    return answer(name, NULL);
+}
+
+EXPORT CUresult cuGetErrorString(CUresult error, const char **text)
+{
+    switch (error) {
+#define __HEDDLE_DRIVER_ERROR(code, number, words) \
+    case code: return answer(text, words);
+#include <heddle/errors.def>
+    }
+    return answer(text, NULL);
+}

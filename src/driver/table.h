@@ -1,0 +1,28 @@
+// The driver API as a table of function pointers. Our driver dispatches through one, and the
+// runtime calls whichever driver it finds through another.
+#pragma once
+
+#include <cuda.h>
+#include <stdbool.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+// A symbol that only our driver exports, to tell it from NVIDIA's.
+#define DRIVER_MARKER __heddle_driver
+
+typedef struct DriverTable {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator
+#define CU_CALL(name, version, ...) CUresult (*name)(__HEDDLE_PARAMETERS(__VA_ARGS__));
+#include <heddle/driver/functions.def>
+} DriverTable;
+
+typedef enum DefaultStream { STREAM_LEGACY, STREAM_PER_THREAD } DefaultStream;
+
+// Fills the table from a library that dlopen() returned. A function that the library lacks
+// answers CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER.
+void driver_table_bind(DriverTable *table, void *library, DefaultStream stream);
+
+bool driver_is_ours(void *library);
+
+// Writes one line to standard error.
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
