@@ -20,6 +20,8 @@ enum {
     CPU_MAX_BLOCK_WARPS = 32,
     CPU_MAX_SHARED_BYTES = 256 << 10,
     CPU_BARRIER_COUNT = 16,
+    // Inactive lanes may read and write back this far outside a block's shared and local memory.
+    CPU_MEMORY_SLACK = 64 << 10,
 };
 
 typedef uint32_t LaneMask;
@@ -81,10 +83,11 @@ typedef struct CpuGroup {
     uint32_t warp;
     LaneMask lanes;
     uint32_t point;  // where it resumes: 0 is the kernel's start, CPU_POINT_EXITED nowhere
-    uint32_t result; // of the barrier that released it
+    uint32_t result; // of its barrier, or `partners` of its first lane
+    uint32_t is_ready;
     uint32_t barrier, barrier_threads;
     LaneMask votes;                    // the predicates that it brought to a counting barrier
-    LaneMask partners[CPU_WARP_LANES]; // each lane's member mask at an exchange
+    LaneMask partners[CPU_WARP_LANES]; // at an exchange: each lane's members, then those present
 } CpuGroup;
 
 #define CPU_POINT_EXITED UINT32_MAX

@@ -19,7 +19,7 @@ static bool splits(const IrBlock *block)
 // Whether some lanes may end here while others go on.
 static bool loses_lanes(const IrBlock *block)
 {
-    bool diverges = block->last->op == IR_BRANCH && !ir_is_uniform(block->last->args[0]);
+    bool diverges = ir_diverges(block);
     bool exits = block->last->op == IR_EXIT;
     for (uint32_t i = 0; i < block->successor_count; i++)
         exits |= ir_only_exits(block->successors[i]);

@@ -210,6 +210,11 @@ static inline bool ir_is_uniform(const IrInst *inst)
     return shape_is_uniform(&inst->shape);
 }
 
+static inline bool ir_diverges(const IrBlock *block)
+{
+    return block->last->op == IR_BRANCH && !ir_is_uniform(block->last->args[0]);
+}
+
 // Lanes that are sent to such a block are dropped at once, and never wait there.
 static inline bool ir_only_exits(const IrBlock *block)
 {

@@ -13,6 +13,7 @@
     X(ADDRESSES, "addresses")   /* take addresses apart */                                   \
     X(INTERLEAVE, "interleave") /* interleave local memory by lane */                        \
     X(CONVERGENCE, "convergence") /* drop masks and exchanges where the warp is one group */ \
+    X(ROWS, "rows")             /* run one warp of neighbouring blocks in turn */            \
     X(LLVM, "llvm")             /* run LLVM's optimiser */
 // clang-format on
 

@@ -264,7 +264,7 @@ static bool note_waiting(const IrFunction *function, Bitset places)
 
 static bool update_waiting(const IrFunction *function, const IrBlock *block, Bitset places)
 {
-    bool diverges = block->last->op == IR_BRANCH && !ir_is_uniform(block->last->args[0]);
+    bool diverges = ir_diverges(block);
     bool changed = false;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         if (i == 0 || !diverges)

@@ -1,0 +1,321 @@
+// Chooses the code for an access. Only its best case is written in place: all lanes active, and a
+// few runs. Every other case is a call, and accesses of one kind share the function, since masked
+// and scattered code is what LLVM compiles most slowly.
+#include "codegen/access.h"
+
+#include <string.h>
+
+enum {
+    MIN_INLINE_RUN_LANES = 8,
+    MIN_MASKED_RUN_LANES = 4,
+    MAX_FIELDS = 1 + (1 + ADDRESS_MAX_TERMS + IR_MAX_ELEMENTS) * (2 + LANE_BITS),
+};
+
+static Ref all_lanes(void)
+{
+    return const_int(32, UINT32_MAX);
+}
+
+static Ref is_full(Builder b, Ref mask)
+{
+    return LLVMBuildICmp(b, LLVMIntEQ, mask, all_lanes(), "");
+}
+
+// Alternatives, tried in order. Each gives the access's results in its own way.
+typedef struct Cases {
+    Builder b;
+    unsigned result_count;
+    Ref locals[IR_MAX_ELEMENTS];
+    Label otherwise, done;
+} Cases;
+
+static Cases begin_cases(Builder b, const Access *access)
+{
+    Cases cases = {b, access->result_count, .done = new_label(b, "accessed")};
+    for (unsigned i = 0; i < cases.result_count; i++)
+        cases.locals[i] = new_local(b, vector_type(access->bits));
+    return cases;
+}
+
+static void begin_case(Cases *cases, Ref condition, bool is_likely)
+{
+    Label then = new_label(cases->b, "case");
+    cases->otherwise = new_label(cases->b, "otherwise");
+    if (is_likely)
+        branch_likely(cases->b, condition, then, cases->otherwise);
+    else
+        LLVMBuildCondBr(cases->b, condition, then, cases->otherwise);
+    LLVMPositionBuilderAtEnd(cases->b, then);
+}
+
+static void end_case(Cases *cases, const Ref *results)
+{
+    for (unsigned i = 0; i < cases->result_count; i++)
+        LLVMBuildStore(cases->b, results[i], cases->locals[i]);
+    LLVMBuildBr(cases->b, cases->done);
+    LLVMPositionBuilderAtEnd(cases->b, cases->otherwise ? cases->otherwise : cases->done);
+    cases->otherwise = NULL;
+}
+
+// Ends the last case, which has no condition.
+static void end_cases(Cases *cases, Ref *results)
+{
+    end_case(cases, results);
+    for (unsigned i = 0; i < cases->result_count; i++)
+        results[i] = load_local(cases->b, cases->locals[i]);
+}
+
+static void access_runs(Builder b, const Access *access, const Runs *runs, Ref mask, Ref *results)
+{
+    if (access->op == IR_LOAD)
+        load_runs(b, access, runs, mask, results);
+    else
+        store_runs(b, access, runs, mask);
+}
+
+static bool can_mask(const Access *access, const Runs *runs)
+{
+    return runs->lanes >= MIN_MASKED_RUN_LANES && (access->op == IR_LOAD || !runs->overlaps);
+}
+
+// Vector units mask only wide elements, and LLVM's masked accesses cannot be volatile.
+static bool has_masked_instruction(const Access *access)
+{
+    return access->bits >= 32 && access->ordering == IR_PLAIN;
+}
+
+// An index whose shape is unknown often turns out to count up with the lane: after a clamp, say, or
+// in a block whose rows are no power of two. Gives that access, and whether it is the true one.
+static bool guess_contiguous(Builder b, const Access *access, Access *guess, Ref *is_right)
+{
+    const Value *index = &access->indices[0];
+    if (access->term_count != 1 || !index->vector || !is_uniform_value(&access->base) ||
+        !LLVMIsAConstantInt(access->scales[0]))
+        return false;
+    uint64_t scale = LLVMConstIntGetZExtValue(access->scales[0]);
+    uint64_t bytes = access->count * access->bits / 8;
+    if (!scale || bytes % scale)
+        return false;
+
+    *guess = *access;
+    Value *linear = &guess->indices[0];
+    *linear = (Value){.base = const_int(element_bits(index->vector), 0)};
+    for (int k = 0; k < LANE_BITS; k++)
+        linear->steps[k] = const_like(linear->base, bytes / scale << k);
+    Ref bases = LLVMBuildSub(b, index->vector, to_vector(b, linear), "");
+    Ref first = INTRINSIC(b, "llvm.cttz", access->mask, const_int(1, 1));
+    linear->base = LLVMBuildExtractElement(b, bases, first, "");
+    Ref differs = LLVMBuildICmp(b, LLVMIntNE, bases, splat(b, linear->base, CPU_WARP_LANES), "");
+    *is_right =
+        LLVMBuildIsNull(b, LLVMBuildAnd(b, lanes_to_mask(b, differs), access->mask, ""), "");
+    return true;
+}
+
+static void try_runs(Cases *cases, const Access *access, Ref applies, Ref *results)
+{
+    Builder b = cases->b;
+    Runs runs = plan_runs(access);
+    if (!runs.lanes)
+        return;
+    applies = LLVMBuildAnd(b, applies, runs_are_exact(b, access, &runs), "");
+    begin_case(cases, LLVMBuildAnd(b, applies, is_full(b, access->mask), ""), false);
+    access_runs(b, access, &runs, NULL, results);
+    end_case(cases, results);
+    if (can_mask(access, &runs) && has_masked_instruction(access)) {
+        begin_case(cases, applies, false);
+        access_runs(b, access, &runs, access->mask, results);
+        end_case(cases, results);
+    }
+}
+
+// The body of a shared function: right for every mask and address.
+static void access_anyhow(Builder b, const Access *access, Ref *results)
+{
+    if (access->op == IR_ATOMIC && has_uniform_address(access)) {
+        results[0] = apply_atomic_together(b, access);
+        return;
+    }
+    Cases cases = begin_cases(b, access);
+    Access guess;
+    Ref is_right;
+    if (access->op != IR_ATOMIC && guess_contiguous(b, access, &guess, &is_right))
+        try_runs(&cases, &guess, is_right, results);
+    else if (access->op != IR_ATOMIC)
+        try_runs(&cases, access, const_int(1, 1), results);
+
+    if (!plan_runs(access).lanes) {
+        Access unmasked = *access;
+        unmasked.mask = all_lanes();
+        begin_case(&cases, is_full(b, access->mask), false);
+        access_each_lane(b, &unmasked, results);
+        end_case(&cases, results);
+    }
+    access_each_lane(b, access, results);
+    end_cases(&cases, results);
+}
+
+// The parts of an access that its function takes as arguments. Constant steps and scales are part
+// of the function, and so is a full mask.
+typedef struct Fields {
+    Ref *places[MAX_FIELDS];
+    unsigned count;
+} Fields;
+
+static void add_field(Fields *fields, Ref *place, bool even_if_constant)
+{
+    if (even_if_constant || !LLVMIsConstant(*place))
+        fields->places[fields->count++] = place;
+}
+
+static void add_value_fields(Fields *fields, Value *value)
+{
+    add_field(fields, value->vector ? &value->vector : &value->base, true);
+    for (int k = 0; k < LANE_BITS && !value->vector; k++)
+        add_field(fields, &value->steps[k], false);
+}
+
+static Fields list_fields(Access *access)
+{
+    Fields fields = {0};
+    add_field(&fields, &access->mask, false);
+    add_value_fields(&fields, &access->base);
+    for (unsigned i = 0; i < access->term_count; i++) {
+        add_value_fields(&fields, &access->indices[i]);
+        add_field(&fields, &access->scales[i], false);
+    }
+    for (unsigned i = 0; i < access->value_count; i++)
+        add_value_fields(&fields, &access->values[i]);
+    return fields;
+}
+
+// Takes the results' memory, then the fields. Rewrites `access` in terms of its parameters.
+static Ref define_access_function(Emitter *e, Access *access, const Fields *fields)
+{
+    Type types[1 + MAX_FIELDS] = {pointer_type()};
+    for (unsigned i = 0; i < fields->count; i++)
+        types[1 + i] = LLVMTypeOf(*fields->places[i]);
+    const char *name = access->op == IR_LOAD ? "load" : access->op == IR_STORE ? "store" : "atomic";
+    Ref function =
+        LLVMAddFunction(e->module, arena_printf(e->arena, "%s.%s", e->kernel->name, name),
+                        LLVMFunctionType(void_type(), types, 1 + fields->count, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMSetFunctionCallConv(function, LLVMFastCallConv);
+    add_attribute(function, "noinline");
+    add_attribute(function, "nounwind");
+    for (unsigned i = 0; i < fields->count; i++)
+        *fields->places[i] = LLVMGetParam(function, 1 + i);
+
+    Builder b = LLVMCreateBuilderInContext(llvm_context());
+    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(llvm_context(), function, "entry"));
+    Ref results[IR_MAX_ELEMENTS];
+    access_anyhow(b, access, results);
+    for (unsigned i = 0; i < access->result_count; i++)
+        spill(b, &(Value){.vector = results[i]}, scratch_at(b, LLVMGetParam(function, 0), i));
+    LLVMBuildRetVoid(b);
+    LLVMDisposeBuilder(b);
+    return function;
+}
+
+static void call_access_function(Emitter *e, const Access *access, Ref *results)
+{
+    // With each argument replaced by a token of its type, what is left says which function it is.
+    Access kind;
+    memcpy(&kind, access, sizeof kind);
+    Fields fields = list_fields(&kind);
+    Ref args[1 + MAX_FIELDS] = {e->scratch};
+    for (unsigned i = 0; i < fields.count; i++) {
+        args[1 + i] = *fields.places[i];
+        *fields.places[i] = LLVMGetPoison(LLVMTypeOf(args[1 + i]));
+    }
+    void **function = map_slot(e->arena, &e->outlined, &kind, sizeof kind);
+    if (!*function)
+        *function = define_access_function(e, &kind, &fields);
+
+    call_function(e->b, *function, args, 1 + fields.count);
+    for (unsigned i = 0; i < access->result_count; i++)
+        results[i] = read_all_lanes(e->b, scratch_at(e->b, e->scratch, i), access->bits);
+}
+
+static void access_once(Emitter *e, const IrInst *inst, const Access *access, Ref *results)
+{
+    Ref pointer = address_in_lane(e->b, access, 0);
+    for (unsigned i = 0; i < access->count; i++) {
+        Ref element = byte_offset(e->b, pointer, i * access->bits / 8);
+        if (access->op == IR_LOAD)
+            results[i] = load_elements(e->b, access, int_type(access->bits), element);
+        else
+            store_elements(e->b, access, in_first_active_lane(e, inst->args[1 + i]), element);
+    }
+}
+
+static void access_lanes(Emitter *e, const Access *access, Ref *results)
+{
+    Builder b = e->b;
+    Runs runs = plan_runs(access);
+    if (access->op == IR_ATOMIC || runs.lanes < MIN_INLINE_RUN_LANES) {
+        call_access_function(e, access, results);
+        return;
+    }
+    if (is_private(access) && runs.is_compact && can_mask(access, &runs)) {
+        bool needs_mask = access->op == IR_STORE && access->mask != all_lanes();
+        access_runs(b, access, &runs, needs_mask ? access->mask : NULL, results);
+        return;
+    }
+    Cases cases = begin_cases(b, access);
+    Ref is_best = LLVMBuildAnd(b, is_full(b, access->mask), runs_are_exact(b, access, &runs), "");
+    begin_case(&cases, is_best, true);
+    access_runs(b, access, &runs, NULL, results);
+    end_case(&cases, results);
+    call_access_function(e, access, results);
+    end_cases(&cases, results);
+}
+
+static void describe(Emitter *e, const IrInst *inst, Access *access)
+{
+    const IrInst *address = inst->args[0];
+    bool gives_old_value = inst->op == IR_ATOMIC && bitset_has(e->used, inst->id);
+    memset(access, 0, sizeof *access);
+    access->op = inst->op;
+    access->atomic = inst->imm;
+    access->space = inst->space;
+    access->ordering = inst->ordering;
+    access->bits = ir_access_bits(inst);
+    access->count = ir_access_count(inst);
+    access->term_count = address_term_count(address);
+    access->value_count = inst->arg_count - 1;
+    access->result_count = inst->op == IR_LOAD ? inst->count : gives_old_value;
+    access->signed_terms = address->imm;
+    access->mask = e->mask;
+    access->base = value_of(e, address->args[0]);
+    for (unsigned i = 0; i < access->term_count; i++) {
+        access->indices[i] = value_of(e, address_term(address, i).index);
+        access->scales[i] = scalar_of(e, address_term(address, i).scale);
+    }
+    for (unsigned i = 0; i < access->value_count; i++)
+        access->values[i] = value_of(e, inst->args[1 + i]);
+}
+
+void emit_access(Emitter *e, const IrInst *inst)
+{
+    Access access;
+    describe(e, inst, &access);
+    Ref *results = e->definitions[inst->id].results = ARENA_ARRAY(e->arena, Ref, access.count);
+    bool is_atomic = inst->op == IR_ATOMIC;
+
+    if (!is_atomic && inst->ordering >= IR_RELEASE)
+        LLVMBuildFence(e->b, LLVMAtomicOrderingRelease, false, "");
+    if (!is_atomic && has_uniform_address(&access))
+        access_once(e, inst, &access, results);
+    else
+        access_lanes(e, &access, results);
+    if (!is_atomic && (inst->ordering == IR_ACQUIRE || inst->ordering == IR_ACQUIRE_RELEASE))
+        LLVMBuildFence(e->b, LLVMAtomicOrderingAcquire, false, "");
+    if (is_atomic && access.result_count)
+        define_from(e, inst, results[0]);
+}
+
+// The threads of a block share one worker, so among them there is only LLVM to hold back.
+void emit_fence(Emitter *e, const IrInst *inst)
+{
+    LLVMBuildFence(e->b, LLVMAtomicOrderingSequentiallyConsistent, inst->imm == IR_BLOCK_SCOPE, "");
+}

@@ -1,0 +1,50 @@
+// Addresses, loads and stores for one lane of an access, or for a plain run of its elements.
+#include "codegen/access.h"
+
+bool has_uniform_address(const Access *access)
+{
+    bool is_uniform = is_uniform_value(&access->base);
+    for (unsigned i = 0; i < access->term_count; i++)
+        is_uniform &= is_uniform_value(&access->indices[i]);
+    return is_uniform;
+}
+
+Ref sum_address(Builder b, const Access *access, Ref base, const Ref *indices)
+{
+    // A constant part goes last, where it can become the instruction's displacement.
+    Ref displacement = const_int(64, 0);
+    if (LLVMIsABinaryOperator(base) && LLVMGetInstructionOpcode(base) == LLVMAdd &&
+        LLVMIsConstant(LLVMGetOperand(base, 1))) {
+        displacement = LLVMGetOperand(base, 1);
+        base = LLVMGetOperand(base, 0);
+    }
+    Ref pointer = LLVMBuildIntToPtr(b, base, pointer_type(), "");
+    for (unsigned i = 0; i < access->term_count; i++) {
+        Ref index = resize(b, indices[i], 64, access->signed_terms >> i & 1);
+        Ref offset = LLVMBuildMul(b, index, access->scales[i], "");
+        pointer = LLVMBuildGEP2(b, int_type(8), pointer, &offset, 1, "");
+    }
+    return LLVMBuildGEP2(b, int_type(8), pointer, &displacement, 1, "");
+}
+
+Ref address_in_lane(Builder b, const Access *access, unsigned lane)
+{
+    Ref indices[ADDRESS_MAX_TERMS];
+    for (unsigned i = 0; i < access->term_count; i++)
+        indices[i] = in_lane(b, &access->indices[i], lane);
+    return sum_address(b, access, in_lane(b, &access->base, lane), indices);
+}
+
+// A misaligned address is the kernel's fault, but must not become ours: so no alignment is claimed.
+Ref load_elements(Builder b, const Access *access, Type type, Ref pointer)
+{
+    Ref load = load_from(b, (Region)access->space, type, pointer, 1);
+    LLVMSetVolatile(load, access->ordering != IR_PLAIN);
+    return load;
+}
+
+void store_elements(Builder b, const Access *access, Ref value, Ref pointer)
+{
+    LLVMSetVolatile(store_to(b, (Region)access->space, value, pointer, 1),
+                    access->ordering != IR_PLAIN);
+}

@@ -1,0 +1,164 @@
+// The state and the parts of the translation from SIMT IR to LLVM IR. A warp is one vector program:
+// linear values are scalars, varying ones are vectors, and a 32-bit scalar says which lanes are
+// active. Arithmetic ignores that mask; only memory, calls and the merging of paths look at it.
+#pragma once
+
+#include "base/map.h"
+#include "codegen/llvm.h"
+#include "simt/frame.h"
+#include "simt/pipeline.h"
+
+// A value of the warp: a vector, or a base with the step for each bit of the lane's number.
+typedef struct Value {
+    Ref vector; // NULL if it is linear
+    Ref base, steps[LANE_BITS];
+} Value;
+
+// Kinds of memory that never overlap, except that generic memory is any of the next three.
+typedef enum Region {
+    REGION_GENERIC = IR_GENERIC,
+    REGION_GLOBAL = IR_GLOBAL,
+    REGION_CONSTANT = IR_CONSTANT,
+    REGION_SHARED = IR_SHARED,
+    REGION_LOCAL = IR_LOCAL,
+    REGION_PARAM = IR_PARAM,
+    REGION_STATE, // blocks, groups and frames
+} Region;
+
+typedef struct Definition {
+    Value value;
+    uint32_t epoch; // `value` may be used while this is the emitter's
+    Ref *locals;    // the home of a value that outlives its block, unless that is the frame
+    Ref *results;   // of a tuple
+} Definition;
+
+typedef struct BlockLabels {
+    Label body;  // with the mask set
+    Label check; // runs the lanes that wait here, or passes on to the next place if none do
+    Ref waiting; // a local with the mask of those lanes
+} BlockLabels;
+
+typedef struct Emitter {
+    Arena *arena;
+    const IrFunction *kernel;
+    const CompileOptions *options;
+    Frame frame;
+    LLVMModuleRef module;
+    Builder b;
+    Map outlined; // functions for the slow paths of accesses, by what they do
+
+    Definition *definitions; // by instruction id
+    Bitset used;             // the ids of instructions that are some operand
+    BlockLabels *labels;     // by block id
+    uint32_t epoch;          // changes wherever control can enter from elsewhere
+    const IrBlock *current;
+    Ref mask;       // of the active lanes
+    Ref mask_local; // hands the mask from block to block
+    Ref scratch;    // CpuLanes for the instruction in hand to use
+    Label finished; // where a warp goes once none of its lanes is left to run
+
+    Ref block, launch; // the CpuBlock and its CpuLaunch
+    Ref params, shared;
+    Ref warp, block_x;
+
+    // In a kernel that suspends:
+    Ref group;
+    Ref resume; // the switch on the group's point
+    Ref waits;  // a local with a bit for each CpuWait that the sweep has seen
+    Label suspended;
+    uint32_t point; // the latest that was emitted
+} Emitter;
+
+static inline bool kernel_suspends(const Emitter *e)
+{
+    return e->frame.points.count > 1;
+}
+
+// regions.c
+Ref load_from(Builder b, Region region, Type type, Ref pointer, unsigned alignment);
+Ref store_to(Builder b, Region region, Ref value, Ref pointer, unsigned alignment);
+
+#define FIELD_BITS(Struct, field) (8 * sizeof(((Struct *)0)->field))
+#define LOAD_FIELD(b, region, base, Struct, field)            \
+    load_from(b, region, int_type(FIELD_BITS(Struct, field)), \
+              byte_offset(b, base, offsetof(Struct, field)), FIELD_BITS(Struct, field) / 8)
+#define LOAD_POINTER(b, region, base, Struct, field)                                    \
+    load_from(b, region, pointer_type(), byte_offset(b, base, offsetof(Struct, field)), \
+              sizeof(void *))
+#define STORE_FIELD(b, value, base, Struct, field) \
+    store_to(b, REGION_STATE, value, byte_offset(b, base, offsetof(Struct, field)), 4)
+
+// values.c
+Type vector_type(unsigned bits);
+Ref mask_to_lanes(Builder b, Ref mask);
+Ref lanes_to_mask(Builder b, Ref lanes);
+Value uniform_value(Ref scalar);
+bool is_uniform_value(const Value *value);
+Ref to_vector(Builder b, const Value *value);
+// Of a linear value.
+Ref in_lane(Builder b, const Value *value, unsigned lane);
+Ref in_first_active_lane(Emitter *e, const IrInst *inst);
+
+void make_homes(Emitter *e);
+// Tells LLVM that the locals of what `loop` defines, or the whole kernel if NULL, hold nothing.
+void forget_homes(Emitter *e, const IrLoop *loop);
+void define(Emitter *e, const IrInst *inst, Value value);
+// From a scalar or a vector, whichever is at hand.
+void define_from(Emitter *e, const IrInst *inst, Ref scalar_or_vector);
+Value value_of(Emitter *e, const IrInst *inst);
+Ref vector_of(Emitter *e, const IrInst *inst);
+Ref scalar_of(Emitter *e, const IrInst *inst);
+// Sets the phis of `to` for the lanes that go there from the current block.
+void pass_values(Emitter *e, const IrBlock *to, Ref lanes);
+
+// leaves.c
+Value emit_leaf(Emitter *e, const IrInst *inst);
+
+// arithmetic.c
+void emit_pure(Emitter *e, const IrInst *inst);
+
+// lanes.c: a loop over the active lanes, for what has no good vector form.
+typedef struct LaneLoop {
+    Builder b;
+    Ref lane;
+    Ref remaining, mask;
+    Label body;
+} LaneLoop;
+
+// The mask is not empty.
+LaneLoop begin_lane_loop(Builder b, Ref mask);
+void end_lane_loop(LaneLoop *loop);
+Ref new_scratch(Builder b, unsigned count);
+Ref scratch_at(Builder b, Ref scratch, unsigned index);
+// A value that a lane loop can read: a vector is put in `memory`, a uniform value needs none.
+typedef struct Spilled {
+    Ref scalar, memory;
+    unsigned bits;
+} Spilled;
+Spilled spill(Builder b, const Value *value, Ref memory);
+Ref read_lane(const LaneLoop *loop, const Spilled *spilled);
+void write_lane(const LaneLoop *loop, Ref memory, Ref scalar);
+Ref read_all_lanes(Builder b, Ref memory, unsigned bits);
+
+// access.c
+void emit_access(Emitter *e, const IrInst *inst);
+void emit_fence(Emitter *e, const IrInst *inst);
+
+// warp.c
+Ref declare_routine(Emitter *e, const char *name, Type result, Type *parameters, unsigned count);
+void emit_shuffle(Emitter *e, const IrInst *inst);
+void emit_warp_routine(Emitter *e, const IrInst *inst);
+
+// suspend.c
+void emit_suspension(Emitter *e, const IrInst *inst);
+void retire_lanes(Emitter *e, Ref lanes);
+
+// control.c
+void make_labels(Emitter *e);
+// Starts a warp, or a group that resumes, with no lanes waiting.
+void clear_waiting(Emitter *e);
+// Where to go when the lanes of the current block have stopped.
+Label next_waiting(const Emitter *e);
+// Marks a place that control enters from elsewhere, with the mask in its local.
+void begin_epoch(Emitter *e);
+void emit_blocks(Emitter *e);

@@ -1,0 +1,237 @@
+// The entry function, which loops over warps, and the tables that describe it to the CPU device.
+#include "codegen/kernel.h"
+
+#include "codegen/emitter.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { MIN_SCRATCH = IR_MAX_ELEMENTS };
+
+static unsigned scratch_needed(const IrFunction *kernel)
+{
+    unsigned count = MIN_SCRATCH;
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INST (inst, block)
+            if (inst->op == IR_ROUTINE || inst->op == IR_WARP_ROUTINE)
+                count = max_u64(count, inst->arg_count + inst->count + 1);
+    return count;
+}
+
+static bool uses_shared_memory(const IrFunction *kernel)
+{
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INST (inst, block)
+            if (inst->op == IR_SPECIAL && inst->imm == IR_SHARED_BASE)
+                return true;
+    return false;
+}
+
+// A loop that makes at least one trip.
+typedef struct Counter {
+    Ref local, index, count;
+    Label top;
+} Counter;
+
+static Counter begin_counting(Builder b, Ref count)
+{
+    Counter counter = {new_local(b, int_type(32)), NULL, count, new_label(b, "count")};
+    LLVMBuildStore(b, const_int(32, 0), counter.local);
+    continue_at(b, counter.top);
+    counter.index = load_local(b, counter.local);
+    return counter;
+}
+
+static void end_counting(Builder b, const Counter *counter)
+{
+    Ref next = LLVMBuildNUWAdd(b, counter->index, const_int(32, 1), "");
+    LLVMBuildStore(b, next, counter->local);
+    Label done = new_label(b, "counted");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntULT, next, counter->count, ""), counter->top, done);
+    LLVMPositionBuilderAtEnd(b, done);
+}
+
+static Ref thread_count(Emitter *e)
+{
+    Builder b = e->b;
+    if (block_threads(e->options->block))
+        return const_int(32, block_threads(e->options->block));
+    Ref plane = LLVMBuildMul(b, LOAD_FIELD(b, REGION_CONSTANT, e->launch, CpuLaunch, block[0]),
+                             LOAD_FIELD(b, REGION_CONSTANT, e->launch, CpuLaunch, block[1]), "");
+    return LLVMBuildMul(b, plane, LOAD_FIELD(b, REGION_CONSTANT, e->launch, CpuLaunch, block[2]),
+                        "");
+}
+
+static Ref lanes_of_warp(Emitter *e, Ref threads)
+{
+    Builder b = e->b;
+    if (LLVMIsConstant(threads) && LLVMConstIntGetZExtValue(threads) % CPU_WARP_LANES == 0)
+        return const_int(32, UINT32_MAX);
+    Ref end = LLVMBuildMul(b, LLVMBuildAdd(b, e->warp, const_int(32, 1), ""),
+                           const_int(32, CPU_WARP_LANES), "");
+    Ref missing = INTRINSIC(b, "llvm.usub.sat", end, threads);
+    return LLVMBuildLShr(b, const_int(32, UINT32_MAX), missing, "");
+}
+
+static void start_warp(Emitter *e, Ref lanes)
+{
+    LLVMBuildStore(e->b, lanes, e->mask_local);
+    clear_waiting(e);
+    forget_homes(e, NULL);
+}
+
+// The warps of a block with several rows touch several rows of memory. Running one warp of each
+// block in turn walks along those rows, which caches and prefetchers like far better.
+static bool runs_by_rows(const Emitter *e)
+{
+    const uint32_t *size = e->options->block.size;
+    return is_enabled(e->options, OPTIMIZE_ROWS) && size[1] * size[2] > 1 &&
+           !uses_shared_memory(e->kernel);
+}
+
+// For a kernel that never suspends: runs each warp of several blocks to its end.
+static void emit_runner(Emitter *e)
+{
+    Builder b = e->b;
+    Ref threads = thread_count(e);
+    Ref warps = LLVMBuildLShr(b, LLVMBuildAdd(b, threads, const_int(32, CPU_WARP_LANES - 1), ""),
+                              const_int(32, LANE_BITS), "");
+    Ref blocks = LOAD_FIELD(b, REGION_STATE, e->block, CpuBlock, run_length);
+    bool by_rows = runs_by_rows(e);
+    Counter outer = begin_counting(b, by_rows ? warps : blocks);
+    Counter inner = begin_counting(b, by_rows ? blocks : warps);
+    e->warp = (by_rows ? outer : inner).index;
+    e->block_x = LLVMBuildAdd(b, e->block_x, (by_rows ? inner : outer).index, "");
+    start_warp(e, lanes_of_warp(e, threads));
+    LLVMBuildBr(b, e->labels[0].body);
+
+    emit_blocks(e);
+    LLVMPositionBuilderAtEnd(b, e->finished);
+    end_counting(b, &inner);
+    end_counting(b, &outer);
+}
+
+static Ref only_waits_for(Emitter *e, CpuWait wait)
+{
+    return LLVMBuildICmp(e->b, LLVMIntEQ, load_local(e->b, e->waits), const_int(32, 1U << wait),
+                         "");
+}
+
+// For a kernel that suspends: see CpuEntry. A barrier that the whole block takes thus costs each
+// warp a store and a jump, and the code between two barriers is a loop over the warps.
+static void emit_sweeper(Emitter *e, Ref alone)
+{
+    Builder b = e->b;
+    Ref cursor = new_local(b, pointer_type());
+    Label sweep = new_label(b, "sweep"), next = new_label(b, "group"),
+          swept = new_label(b, "swept");
+    e->waits = new_local(b, int_type(32));
+    e->suspended = new_label(b, "suspended");
+
+    continue_at(b, sweep);
+    LLVMBuildStore(b, const_int(32, 0), e->waits);
+    LLVMBuildStore(b, LOAD_POINTER(b, REGION_STATE, e->block, CpuBlock, ready), cursor);
+    continue_at(b, next);
+    e->group = load_local(b, cursor);
+    e->warp = LOAD_FIELD(b, REGION_STATE, e->group, CpuGroup, warp);
+    start_warp(e, LOAD_FIELD(b, REGION_STATE, e->group, CpuGroup, lanes));
+    e->resume = LLVMBuildSwitch(b, LOAD_FIELD(b, REGION_STATE, e->group, CpuGroup, point),
+                                e->suspended, e->frame.points.count);
+    LLVMAddCase(e->resume, const_int(32, 0), e->labels[0].body);
+
+    emit_blocks(e);
+    LLVMPositionBuilderAtEnd(b, e->finished);
+    STORE_FIELD(b, const_int(32, CPU_POINT_EXITED), e->group, CpuGroup, point);
+    continue_at(b, e->suspended);
+    Ref following = LOAD_POINTER(b, REGION_STATE, e->group, CpuGroup, next);
+    LLVMBuildStore(b, following, cursor);
+    LLVMBuildCondBr(b, is_nonzero(b, following), next, swept);
+
+    LLVMPositionBuilderAtEnd(b, swept);
+    Ref agree =
+        LLVMBuildOr(b, only_waits_for(e, CPU_WAIT_BLOCK), only_waits_for(e, CPU_WAIT_STEP), "");
+    Label done = new_label(b, "done");
+    LLVMBuildCondBr(b, LLVMBuildAnd(b, agree, is_nonzero(b, alone), ""), sweep, done);
+    LLVMPositionBuilderAtEnd(b, done);
+}
+
+static Ref emit_entry(Emitter *e)
+{
+    Builder b = e->b;
+    Type parameters[] = {pointer_type(), int_type(8)};
+    Ref entry = LLVMAddFunction(e->module, arena_printf(e->arena, "%s.kernel", e->kernel->name),
+                                LLVMFunctionType(void_type(), parameters, 2, false));
+    LLVMSetLinkage(entry, LLVMInternalLinkage);
+    add_attribute(entry, "nounwind");
+    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(llvm_context(), entry, "entry"));
+
+    e->block = LLVMGetParam(entry, 0);
+    e->launch = LOAD_POINTER(b, REGION_CONSTANT, e->block, CpuBlock, launch);
+    e->params = LOAD_POINTER(b, REGION_CONSTANT, e->launch, CpuLaunch, params);
+    e->shared = LOAD_FIELD(b, REGION_CONSTANT, e->block, CpuBlock, shared);
+    e->block_x = LOAD_FIELD(b, REGION_STATE, e->block, CpuBlock, index[0]);
+    e->scratch = new_scratch(b, scratch_needed(e->kernel));
+    e->finished = new_label(b, "finished");
+    make_homes(e);
+    make_labels(e);
+    if (kernel_suspends(e))
+        emit_sweeper(e, LLVMGetParam(entry, 1));
+    else
+        emit_runner(e);
+    LLVMBuildRetVoid(b);
+    return entry;
+}
+
+static Ref add_constant(LLVMModuleRef module, const char *name, Ref value)
+{
+    Ref global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, alignof(CpuKernel));
+    return global;
+}
+
+static Ref const_bytes(const void *bytes, size_t size)
+{
+    return LLVMConstStringInContext2(llvm_context(), bytes, size, true);
+}
+
+static Ref add_table(LLVMModuleRef module, const void *bytes, size_t size)
+{
+    Ref table = add_constant(module, "table", const_bytes(bytes, size));
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    return table;
+}
+
+static void describe_kernel(const Emitter *e, Ref entry)
+{
+    const Frame *frame = &e->frame;
+    CpuKernel kernel;
+    memset(&kernel, 0, sizeof kernel);
+    kernel.point_count = frame->points.count;
+    kernel.frame_bytes = frame->bytes;
+    kernel.local_bytes = e->kernel->local_bytes;
+    kernel.has_stack = e->kernel->has_stack;
+    VEC_EACH (point, &frame->points)
+        kernel.spins |= point->wait == CPU_WAIT_YIELD;
+
+    size_t numbers = offsetof(CpuKernel, point_count);
+    Ref fields[] = {
+        entry,
+        add_table(e->module, frame->points.items, frame->points.count * sizeof(CpuPoint)),
+        add_table(e->module, frame->slots.items, frame->slots.count * sizeof(CpuSlot)),
+        const_bytes((const char *)&kernel + numbers, sizeof kernel - numbers),
+    };
+    _Static_assert(offsetof(CpuKernel, point_count) == 3 * sizeof(void *), "pointers come first");
+    add_constant(e->module, CPU_KERNEL_SYMBOL,
+                 LLVMConstStructInContext(llvm_context(), fields, COUNT_OF(fields), false));
+}
+
+void emit_kernel(LLVMModuleRef module, IrFunction *kernel, const CompileOptions *options)
+{
+    Emitter e = {.arena = kernel->arena, .kernel = kernel, .options = options, .module = module};
+    e.frame = plan_frame(kernel);
+    e.b = LLVMCreateBuilderInContext(llvm_context());
+    describe_kernel(&e, emit_entry(&e));
+    LLVMDisposeBuilder(e.b);
+}

@@ -1,0 +1,8 @@
+// Translates a kernel that has been through the SIMT pipeline to an LLVM module, which defines the
+// CpuKernel of cpu/abi.h and declares the routines that it calls.
+#pragma once
+
+#include "codegen/llvm.h"
+#include "simt/pipeline.h"
+
+void emit_kernel(LLVMModuleRef module, IrFunction *kernel, const CompileOptions *options);

@@ -1,0 +1,88 @@
+// A loop over the active lanes, and the memory through which vectors pass in and out of it.
+#include "codegen/emitter.h"
+
+LaneLoop begin_lane_loop(Builder b, Ref mask)
+{
+    LaneLoop loop = {.b = b, .mask = mask, .body = new_label(b, "lane")};
+    loop.remaining = new_local(b, int_type(32));
+    // With every lane active it counts instead, which LLVM can unroll.
+    bool counts = mask == const_int(32, UINT32_MAX);
+    LLVMBuildStore(b, counts ? const_int(32, 0) : mask, loop.remaining);
+    continue_at(b, loop.body);
+    Ref state = load_local(b, loop.remaining);
+    loop.lane = counts ? state : INTRINSIC(b, "llvm.cttz", state, const_int(1, 1));
+    return loop;
+}
+
+void end_lane_loop(LaneLoop *loop)
+{
+    Builder b = loop->b;
+    Ref state = load_local(b, loop->remaining), one = const_int(32, 1), goes_on;
+    if (loop->mask == const_int(32, UINT32_MAX)) {
+        state = LLVMBuildAdd(b, state, one, "");
+        goes_on = LLVMBuildICmp(b, LLVMIntNE, state, const_int(32, CPU_WARP_LANES), "");
+    } else {
+        state = LLVMBuildAnd(b, state, LLVMBuildSub(b, state, one, ""), "");
+        goes_on = is_nonzero(b, state);
+    }
+    LLVMBuildStore(b, state, loop->remaining);
+    Label end = new_label(b, "lanes_done");
+    LLVMBuildCondBr(b, goes_on, loop->body, end);
+    LLVMPositionBuilderAtEnd(b, end);
+}
+
+Ref new_scratch(Builder b, unsigned count)
+{
+    return new_local(b, LLVMArrayType2(int_type(8), count * sizeof(CpuLanes)));
+}
+
+Ref scratch_at(Builder b, Ref scratch, unsigned index)
+{
+    return byte_offset(b, scratch, index * sizeof(CpuLanes));
+}
+
+// In memory, a lane's one bit takes a byte.
+static unsigned memory_bits(unsigned bits)
+{
+    return max_u64(bits, 8);
+}
+
+static Ref lane_address(const LaneLoop *loop, Ref memory, unsigned bits)
+{
+    Ref lane = resize(loop->b, loop->lane, 64, false);
+    return LLVMBuildInBoundsGEP2(loop->b, int_type(memory_bits(bits)), memory, &lane, 1, "");
+}
+
+Spilled spill(Builder b, const Value *value, Ref memory)
+{
+    if (is_uniform_value(value))
+        return (Spilled){.scalar = value->base};
+    Ref vector = to_vector(b, value);
+    unsigned bits = element_bits(vector);
+    Ref store = LLVMBuildStore(b, resize(b, vector, memory_bits(bits), false), memory);
+    LLVMSetAlignment(store, CPU_FRAME_ALIGNMENT);
+    return (Spilled){.memory = memory, .bits = bits};
+}
+
+Ref read_lane(const LaneLoop *loop, const Spilled *spilled)
+{
+    if (spilled->scalar)
+        return spilled->scalar;
+    Ref address = lane_address(loop, spilled->memory, spilled->bits);
+    Ref element = LLVMBuildLoad2(loop->b, int_type(memory_bits(spilled->bits)), address, "");
+    return resize(loop->b, element, spilled->bits, false);
+}
+
+void write_lane(const LaneLoop *loop, Ref memory, Ref scalar)
+{
+    unsigned bits = element_bits(scalar);
+    LLVMBuildStore(loop->b, resize(loop->b, scalar, memory_bits(bits), false),
+                   lane_address(loop, memory, bits));
+}
+
+Ref read_all_lanes(Builder b, Ref memory, unsigned bits)
+{
+    Ref vector = LLVMBuildLoad2(b, vector_type(memory_bits(bits)), memory, "");
+    LLVMSetAlignment(vector, CPU_FRAME_ALIGNMENT);
+    return resize(b, vector, bits, false);
+}

@@ -1,0 +1,67 @@
+// Short names for the parts of LLVM's C API that the emitter uses most. There is one context, and
+// nothing in it is freed: this program compiles one kernel and ends.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef LLVMValueRef Ref;
+typedef LLVMTypeRef Type;
+typedef LLVMBasicBlockRef Label;
+typedef LLVMBuilderRef Builder;
+
+LLVMContextRef llvm_context(void);
+
+Type int_type(unsigned bits);
+Type float_type(unsigned bits);
+Type pointer_type(void);
+Type void_type(void);
+
+// 1 for a scalar.
+unsigned length_of(Ref value);
+unsigned element_bits(Ref value);
+
+// `element`, or a vector of it if `model` is one.
+Type type_like(Ref model, Type element);
+
+Ref const_int(unsigned bits, uint64_t value);
+Ref const_like(Ref model, uint64_t value);
+Ref const_float_like(Ref model, double value);
+Ref const_vector(unsigned bits, const uint64_t *values, unsigned length);
+
+Ref splat(Builder b, Ref scalar, unsigned length);
+Ref shuffle(Builder b, Ref x, Ref y, const uint64_t *indices, unsigned length);
+
+// Joins a power of two of equal vectors, and overwrites `vectors` in doing so.
+Ref join_vectors(Builder b, Ref *vectors, unsigned count);
+
+Ref as_float(Builder b, Ref bits);
+Ref as_bits(Builder b, Ref number);
+Ref resize(Builder b, Ref value, unsigned bits, bool is_signed);
+Ref is_nonzero(Builder b, Ref value);
+Ref byte_offset(Builder b, Ref pointer, uint64_t offset);
+
+Ref call_intrinsic(Builder b, const char *name, Type *overloads, unsigned overload_count, Ref *args,
+                   unsigned arg_count);
+
+// For an intrinsic that is overloaded on the type of its first argument alone.
+#define INTRINSIC(b, name, first, ...)                                                   \
+    call_intrinsic(b, name, (Type[]){LLVMTypeOf(first)}, 1, (Ref[]){first, __VA_ARGS__}, \
+                   sizeof((Ref[]){first, __VA_ARGS__}) / sizeof(Ref))
+
+Ref call_function(Builder b, Ref function, Ref *args, unsigned arg_count);
+void add_attribute(Ref function, const char *name);
+LLVMMetadataRef metadata_string(const char *text);
+void set_metadata(Ref instruction, const char *kind, LLVMMetadataRef *operands, unsigned count);
+
+// A new block at the end of the function that `b` is in.
+Label new_label(Builder b, const char *name);
+
+// Jumps to `label`, and goes on there.
+void continue_at(Builder b, Label label);
+void branch_likely(Builder b, Ref condition, Label likely, Label unlikely);
+
+// A stack slot of the function that `b` is in.
+Ref new_local(Builder b, Type type);
+Ref load_local(Builder b, Ref local);

@@ -1,0 +1,143 @@
+#include "codegen/machine.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Error.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+// From routine_bitcode.c.
+extern const char routine_bitcode[], routine_bitcode_end[];
+
+Machine machine_create(Arena *arena, bool optimizes)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    char *triple = LLVMGetDefaultTargetTriple(), *message;
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(triple, &target, &message))
+        bail_out(arena->bailout, "%s", message);
+
+    Machine machine = {.arena = arena, .optimizes = optimizes};
+    machine.target =
+        LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(),
+                                LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    machine.module = LLVMModuleCreateWithNameInContext("kernel", llvm_context());
+    LLVMSetTarget(machine.module, triple);
+    LLVMSetModuleDataLayout(machine.module, LLVMCreateTargetDataLayout(machine.target));
+    return machine;
+}
+
+#define EACH_FUNCTION(function, module)                         \
+    for (Ref function = LLVMGetFirstFunction(module); function; \
+         function = LLVMGetNextFunction(function))
+
+static bool is_missing(Ref function)
+{
+    return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function);
+}
+
+static const char *name_of(Ref function)
+{
+    size_t length;
+    return LLVMGetValueName2(function, &length);
+}
+
+// Reads the routines lazily, and marks them so that the linker takes only those that are called.
+static LLVMModuleRef load_routines(const Machine *machine)
+{
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
+        routine_bitcode, routine_bitcode_end - routine_bitcode, "routines", false);
+    LLVMModuleRef routines;
+    if (LLVMGetBitcodeModuleInContext2(llvm_context(), bitcode, &routines))
+        bail_out(machine->arena->bailout, "cannot read the routines' bitcode");
+    EACH_FUNCTION (function, routines) {
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    }
+    EACH_FUNCTION (function, machine->module) {
+        if (is_missing(function) && !LLVMGetNamedFunction(routines, name_of(function)))
+            bail_out(machine->arena->bailout, "there is no routine %s", name_of(function));
+    }
+    return routines;
+}
+
+static void link_routines(const Machine *machine)
+{
+    bool calls_routines = false;
+    EACH_FUNCTION (function, machine->module) {
+        calls_routines |= is_missing(function);
+    }
+    if (calls_routines && LLVMLinkModules2(machine->module, load_routines(machine)))
+        bail_out(machine->arena->bailout, "cannot link the routines");
+
+    // They were compiled for any processor of this kind, and are now for this one.
+    static const char *const portable[] = {"target-cpu", "target-features", "tune-cpu",
+                                           "min-legal-vector-width"};
+    EACH_FUNCTION (function, machine->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        for (unsigned i = 0; i < COUNT_OF(portable); i++)
+            LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, portable[i],
+                                             strlen(portable[i]));
+    }
+}
+
+void machine_finish_module(const Machine *machine)
+{
+    char *message;
+    link_routines(machine);
+    if (LLVMVerifyModule(machine->module, LLVMReturnStatusAction, &message))
+        bail_out(machine->arena->bailout, "internal error: %s", message);
+
+    const char *passes = machine->optimizes ? "default<O2>" : "function(sroa,simplifycfg,dce)";
+    if (getenv("XPASSES"))
+        passes = getenv("XPASSES");
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+    LLVMErrorRef error = LLVMRunPasses(machine->module, passes, machine->target, options);
+    if (error)
+        bail_out(machine->arena->bailout, "%s", LLVMGetErrorMessage(error));
+}
+
+static Bytes generate(const Machine *machine, LLVMCodeGenFileType kind)
+{
+    char *message;
+    LLVMMemoryBufferRef buffer;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine->target, machine->module, kind, &message,
+                                            &buffer))
+        bail_out(machine->arena->bailout, "%s", message);
+    return (Bytes){LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
+}
+
+void machine_print_assembly(const Machine *machine)
+{
+    Bytes text = generate(machine, LLVMAssemblyFile);
+    fwrite(text.data, 1, text.size, stdout);
+}
+
+void machine_write_library(const Machine *machine, const char *path)
+{
+    Arena *arena = machine->arena;
+    Bytes code = generate(machine, LLVMObjectFile);
+    int object = memfd_create("kernel.o", 0);
+    if (object < 0 || !descriptor_write(object, code))
+        bail_out(arena->bailout, "cannot hold the object file: %s", strerror(errno));
+
+    Words link = {0};
+    WORDS_ADD(arena, &link, "ld", "-shared", "-z", "noexecstack", "-z", "defs", "-o", path,
+              arena_printf(arena, "/proc/self/fd/%d", object), "--as-needed", "-l:libm.so.6",
+              "-l:libgcc_s.so.1", "-l:libc.so.6");
+    if (process_run(arena, link, (Redirection){0}))
+        bail_out(arena->bailout, "ld could not write %s", path);
+}

@@ -1,0 +1,44 @@
+// Does an access one lane after another, which suits any address and any mask.
+#include "codegen/access.h"
+
+static void access_one_lane(const LaneLoop *loop, const Access *access, Ref pointer,
+                            const Spilled *values, Ref results)
+{
+    Builder b = loop->b;
+    Ref operands[IR_MAX_ELEMENTS];
+    for (unsigned i = 0; i < access->value_count; i++)
+        operands[i] = read_lane(loop, &values[i]);
+    for (unsigned i = 0; i < access->count; i++) {
+        Ref element = byte_offset(b, pointer, i * access->bits / 8), result = NULL;
+        if (access->op == IR_LOAD)
+            result = load_elements(b, access, int_type(access->bits), element);
+        else if (access->op == IR_STORE)
+            store_elements(b, access, operands[i], element);
+        else
+            result = apply_atomic(b, access, element, operands);
+        if (access->result_count)
+            write_lane(loop, scratch_at(b, results, i), result);
+    }
+}
+
+void access_each_lane(Builder b, const Access *access, Ref *results)
+{
+    Spilled base = spill(b, &access->base, new_scratch(b, 1));
+    Spilled indices[ADDRESS_MAX_TERMS], values[IR_MAX_ELEMENTS];
+    for (unsigned i = 0; i < access->term_count; i++)
+        indices[i] = spill(b, &access->indices[i], new_scratch(b, 1));
+    for (unsigned i = 0; i < access->value_count; i++)
+        values[i] = spill(b, &access->values[i], new_scratch(b, 1));
+    Ref memory = new_scratch(b, access->result_count);
+
+    LaneLoop loop = begin_lane_loop(b, access->mask);
+    Ref lane_indices[ADDRESS_MAX_TERMS];
+    for (unsigned i = 0; i < access->term_count; i++)
+        lane_indices[i] = read_lane(&loop, &indices[i]);
+    Ref pointer = sum_address(b, access, read_lane(&loop, &base), lane_indices);
+    access_one_lane(&loop, access, pointer, values, memory);
+    end_lane_loop(&loop);
+
+    for (unsigned i = 0; i < access->result_count; i++)
+        results[i] = read_all_lanes(b, scratch_at(b, memory, i), access->bits);
+}
