@@ -8,6 +8,15 @@
 
 enum { CHUNK_BYTES = 64 << 10 };
 
+// AddressSanitizer sees an overrun only at the end of a chunk.
+#if defined(__SANITIZE_ADDRESS__)
+#define PIECES_STAND_ALONE true
+#elif defined(__has_feature)
+#define PIECES_STAND_ALONE __has_feature(address_sanitizer)
+#else
+#define PIECES_STAND_ALONE false
+#endif
+
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     alignas(max_align_t) char bytes[];
@@ -35,6 +44,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         run_out(arena);
+    if (PIECES_STAND_ALONE)
+        return add_chunk(arena, bytes);
     bytes = align_up(max_u64(bytes, 1), alignof(max_align_t));
 
     // A large piece gets a chunk of its own, so the rest of the current one is not wasted.
