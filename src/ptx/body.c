@@ -130,7 +130,7 @@ static const PtxOperand *parse_call(Parser *p)
         note_use(p, symbol);
         callee = (PtxOperand){PTX_OPERAND_FUNCTION, .function = symbol->function};
         signature = &symbol->function->signature;
-    } else if (symbol->kind == SYMBOL_REGISTER && ptx_bits(symbol->type) == 64 && has_more) {
+    } else if (is_integer_register(symbol) && ptx_bits(symbol->type) == 64 && has_more) {
         p->function->calls_indirectly = true;
         callee = (PtxOperand){PTX_OPERAND_REGISTER, PTX_U64, .reg = symbol->number};
         signature = parse_indirect_signature(p);
@@ -215,7 +215,7 @@ static const PtxOperand *parse_guard(Parser *p)
 {
     PtxOperand guard = {PTX_OPERAND_REGISTER, PTX_PRED, .is_negated = parser_accept(p, '!')};
     const Symbol *symbol = find_as(p, SYMBOL_REGISTER, "a predicate");
-    if (symbol->type != PTX_PRED)
+    if (symbol->type != PTX_PRED || symbol->components)
         INVALID(p, "a guard must be a .pred register");
     guard.reg = symbol->number;
     return arena_copy(p->arena, &guard, 1, sizeof guard);

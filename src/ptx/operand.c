@@ -69,8 +69,7 @@ static PtxOperand variable_operand(Parser *p, const PtxVariable *variable)
         uint64_t items;
         if (parser_at_symbol(p)) {
             const Symbol *index = scope_find(p, parser_take(p).text);
-            if (index->kind != SYMBOL_REGISTER || ptx_is_float(index->type) ||
-                ptx_bits(index->type) > 64)
+            if (!is_integer_register(index))
                 INVALID(p, "an array's index must be an integer");
             PtxOperand element = component_of(index, 0);
             operand = operand_group(p, PTX_OPERAND_VARIABLE, &element, 1);
@@ -169,6 +168,8 @@ PtxOperand parse_operand(Parser *p)
 {
     if (parser_accept(p, '[')) {
         PtxOperand address = parse_scalar(p);
+        if (address.kind == PTX_OPERAND_VECTOR)
+            INVALID(p, "a vector is not an address");
         if (address.kind == PTX_OPERAND_REGISTER)
             address.value = parse_offset(p);
         address.is_address = true;

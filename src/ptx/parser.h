@@ -64,6 +64,12 @@ typedef struct Symbol {
     };
 } Symbol;
 
+static inline bool is_integer_register(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_REGISTER && !symbol->components && !ptx_is_float(symbol->type) &&
+           ptx_bits(symbol->type) >= 8 && ptx_bits(symbol->type) <= 64;
+}
+
 typedef struct Scope {
     Map names, ranges;
     uint32_t first_label_use;
