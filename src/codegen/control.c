@@ -7,6 +7,7 @@
 
 void make_labels(Emitter *e)
 {
+    e->places = bitset_new(e->arena, e->kernel->blocks.count);
     e->mask_local = new_local(e->b, int_type(32));
     e->labels = ARENA_ARRAY(e->arena, BlockLabels, e->kernel->blocks.count);
     IR_EACH_BLOCK (block, e->kernel)
@@ -25,26 +26,33 @@ void make_labels(Emitter *e)
     }
 }
 
+static void set_waiting(Emitter *e, uint32_t id, Ref lanes)
+{
+    LLVMBuildStore(e->b, lanes, e->labels[id].waiting);
+}
+
 void clear_waiting(Emitter *e)
 {
-    IR_EACH_BLOCK (block, e->kernel)
-        if (e->labels[block->id].waiting)
-            LLVMBuildStore(e->b, const_int(32, 0), e->labels[block->id].waiting);
+    BITSET_EACH (id, e->current->waiting)
+        set_waiting(e, id, const_int(32, 0));
 }
 
-static Label check_of(const Emitter *e, uint32_t id)
+// The mask of a place is kept only while lanes may wait there. Before block `id` runs, this clears
+// those that it keeps and that are not kept yet.
+static void open_places(Emitter *e, uint32_t id)
 {
-    return id == BITSET_END ? e->finished : e->labels[id].check;
+    BITSET_EACH (place, e->kernel->blocks.items[id]->waiting)
+        if (!bitset_has(e->places, place))
+            set_waiting(e, place, const_int(32, 0));
 }
 
-static uint32_t first_waiting(const Emitter *e)
+Label next_waiting(Emitter *e)
 {
-    return bitset_next(e->current->waiting, 0);
-}
-
-Label next_waiting(const Emitter *e)
-{
-    return check_of(e, first_waiting(e));
+    uint32_t id = bitset_next(e->places, 0);
+    if (id == BITSET_END)
+        return e->finished;
+    open_places(e, id);
+    return e->labels[id].check;
 }
 
 void begin_epoch(Emitter *e)
@@ -58,33 +66,33 @@ static void emit_check(Emitter *e, const BlockLabels *labels)
     Builder b = e->b;
     LLVMPositionBuilderAtEnd(b, labels->check);
     Ref lanes = load_local(b, labels->waiting);
-    LLVMBuildStore(b, const_int(32, 0), labels->waiting);
     LLVMBuildStore(b, lanes, e->mask_local);
     LLVMBuildCondBr(b, is_nonzero(b, lanes), labels->body, next_waiting(e));
 }
 
 static void add_waiting(Emitter *e, const IrBlock *at, Ref lanes)
 {
-    Ref waiting = e->labels[at->id].waiting;
-    LLVMBuildStore(e->b, LLVMBuildOr(e->b, load_local(e->b, waiting), lanes, ""), waiting);
+    if (!bitset_add(e->places, at->id))
+        lanes = LLVMBuildOr(e->b, load_local(e->b, e->labels[at->id].waiting), lanes, "");
+    set_waiting(e, at->id, lanes);
 }
 
-// Ends the LLVM block. `lanes` is not empty, and `earliest` is the first block where others may
-// wait.
-static void send_on(Emitter *e, const IrBlock *to, Ref lanes, uint32_t earliest)
+// Ends the LLVM block. `lanes` is not empty.
+static void send_on(Emitter *e, const IrBlock *to, Ref lanes)
 {
     if (ir_only_exits(to)) {
         retire_lanes(e, lanes);
-        LLVMBuildBr(e->b, check_of(e, earliest));
+        LLVMBuildBr(e->b, next_waiting(e));
         return;
     }
     pass_values(e, to, lanes);
-    if (to->id < earliest) {
+    if (to->id < bitset_next(e->places, 0)) {
+        open_places(e, to->id);
         LLVMBuildStore(e->b, lanes, e->mask_local);
         LLVMBuildBr(e->b, e->labels[to->id].body);
     } else {
         add_waiting(e, to, lanes);
-        LLVMBuildBr(e->b, check_of(e, earliest));
+        LLVMBuildBr(e->b, next_waiting(e));
     }
 }
 
@@ -118,13 +126,12 @@ static void emit_divergent_branch(Emitter *e, const IrInst *branch)
     Ref taken = LLVMBuildAnd(b, lanes_to_mask(b, vector_of(e, branch->args[0])), e->mask, "");
     Ref lanes[] = {taken, LLVMBuildXor(b, taken, e->mask, "")};
     unsigned sooner = rank(to[1]) < rank(to[0]), later = !sooner;
-    uint32_t earliest = min_u64(first_waiting(e), rank(to[later]));
 
     set_aside(e, to[later], lanes[later]);
     Label some = new_label(b, "some");
-    LLVMBuildCondBr(b, is_nonzero(b, lanes[sooner]), some, check_of(e, earliest));
+    LLVMBuildCondBr(b, is_nonzero(b, lanes[sooner]), some, next_waiting(e));
     LLVMPositionBuilderAtEnd(b, some);
-    send_on(e, to[sooner], lanes[sooner], earliest);
+    send_on(e, to[sooner], lanes[sooner]);
 }
 
 static void emit_uniform_branch(Emitter *e, const IrInst *branch)
@@ -133,7 +140,8 @@ static void emit_uniform_branch(Emitter *e, const IrInst *branch)
     LLVMBuildCondBr(e->b, scalar_of(e, branch->args[0]), ways[0], ways[1]);
     for (unsigned i = 0; i < COUNT_OF(ways); i++) {
         LLVMPositionBuilderAtEnd(e->b, ways[i]);
-        send_on(e, e->current->successors[i], e->mask, first_waiting(e));
+        bitset_assign(e->places, e->current->waiting);
+        send_on(e, e->current->successors[i], e->mask);
     }
 }
 
@@ -166,7 +174,7 @@ static void emit_inst(Emitter *e, const IrInst *inst)
     case IR_EXCHANGE:
     case IR_BARRIER:
     case IR_YIELD: emit_suspension(e, inst); break;
-    case IR_JUMP: send_on(e, e->current->successors[0], e->mask, first_waiting(e)); break;
+    case IR_JUMP: send_on(e, e->current->successors[0], e->mask); break;
     case IR_BRANCH:
         (ir_diverges(e->current) ? emit_divergent_branch : emit_uniform_branch)(e, inst);
         break;
@@ -187,12 +195,12 @@ void emit_blocks(Emitter *e)
     IR_EACH_BLOCK (block, e->kernel) {
         const BlockLabels *labels = &e->labels[block->id];
         e->current = block;
+        bitset_assign(e->places, block->waiting);
         if (labels->check)
             emit_check(e, labels);
         LLVMPositionBuilderAtEnd(e->b, labels->body);
         begin_epoch(e);
-        if (block->loop && block->loop->header == block)
-            forget_homes(e, block->loop);
+        forget_homes(e, block);
         IR_EACH_INST (inst, block)
             emit_inst(e, inst);
     }

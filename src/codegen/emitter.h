@@ -33,9 +33,10 @@ typedef struct Definition {
 } Definition;
 
 typedef struct BlockLabels {
-    Label body;  // with the mask set
-    Label check; // runs the lanes that wait here, or passes on to the next place if none do
-    Ref waiting; // a local with the mask of those lanes
+    Label body;        // with the mask set
+    Label check;       // runs the lanes that wait here, or passes on to the next place if none do
+    Ref waiting;       // a local with the mask of those lanes
+    VEC(Ref) anchored; // homes that hold nothing of use when the block starts
 } BlockLabels;
 
 typedef struct Emitter {
@@ -52,6 +53,7 @@ typedef struct Emitter {
     BlockLabels *labels;     // by block id
     uint32_t epoch;          // changes wherever control can enter from elsewhere
     const IrBlock *current;
+    Bitset places;  // the blocks where lanes may be waiting now
     Ref mask;       // of the active lanes
     Ref mask_local; // hands the mask from block to block
     Ref scratch;    // CpuLanes for the instruction in hand to use
@@ -100,8 +102,8 @@ Ref in_lane(Builder b, const Value *value, unsigned lane);
 Ref in_first_active_lane(Emitter *e, const IrInst *inst);
 
 void make_homes(Emitter *e);
-// Tells LLVM that the locals of what `loop` defines, or the whole kernel if NULL, hold nothing.
-void forget_homes(Emitter *e, const IrLoop *loop);
+// Tells LLVM that the homes which are anchored at a block hold nothing.
+void forget_homes(Emitter *e, const IrBlock *anchor);
 void define(Emitter *e, const IrInst *inst, Value value);
 // From a scalar or a vector, whichever is at hand.
 void define_from(Emitter *e, const IrInst *inst, Ref scalar_or_vector);
@@ -155,10 +157,10 @@ void retire_lanes(Emitter *e, Ref lanes);
 
 // control.c
 void make_labels(Emitter *e);
-// Starts a warp, or a group that resumes, with no lanes waiting.
+// Says that no lanes wait at the places where they may while the current block runs.
 void clear_waiting(Emitter *e);
-// Where to go when the lanes of the current block have stopped.
-Label next_waiting(const Emitter *e);
+// Where to go next when the lanes of the current block have stopped.
+Label next_waiting(Emitter *e);
 // Marks a place that control enters from elsewhere, with the mask in its local.
 void begin_epoch(Emitter *e);
 void emit_blocks(Emitter *e);

@@ -76,8 +76,8 @@ static Ref lanes_of_warp(Emitter *e, Ref threads)
 static void start_warp(Emitter *e, Ref lanes)
 {
     LLVMBuildStore(e->b, lanes, e->mask_local);
-    clear_waiting(e);
-    forget_homes(e, NULL);
+    IR_EACH_BLOCK (block, e->kernel)
+        forget_homes(e, block);
 }
 
 // The warps of a block with several rows touch several rows of memory. Running one warp of each
@@ -172,8 +172,8 @@ static Ref emit_entry(Emitter *e)
     e->block_x = LOAD_FIELD(b, REGION_STATE, e->block, CpuBlock, index[0]);
     e->scratch = new_scratch(b, scratch_needed(e->kernel));
     e->finished = new_label(b, "finished");
-    make_homes(e);
     make_labels(e);
+    make_homes(e);
     if (kernel_suspends(e))
         emit_sweeper(e, LLVMGetParam(entry, 1));
     else

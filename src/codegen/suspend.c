@@ -57,7 +57,7 @@ static void suspend(Emitter *e)
 {
     Builder b = e->b;
     Ref point = const_int(32, ++e->point);
-    if (next_waiting(e) != e->finished)
+    if (!ir_runs_alone(e->current))
         split_unless_whole(e, point);
     STORE_FIELD(b, point, e->group, CpuGroup, point);
     note_waits(e, 1U << e->frame.points.items[e->point].wait);
@@ -66,6 +66,7 @@ static void suspend(Emitter *e)
     Label resumed = new_label(b, "resumed");
     LLVMAddCase(e->resume, point, resumed);
     LLVMPositionBuilderAtEnd(b, resumed);
+    clear_waiting(e);
 }
 
 // Returns where both ways meet again. The builder is left on the way that suspends.

@@ -95,14 +95,31 @@ static unsigned part_count(const IrInst *inst)
     return 1 + __builtin_popcount(inst->shape.dynamic);
 }
 
+// The latest block that is sure to run before a definition, in the same trip of its loop. On paths
+// from there that skip the definition, the home is not worth keeping.
+static const IrBlock *anchor_of(const IrInst *inst)
+{
+    const IrBlock *block = inst->block;
+    const IrLoop *loop = block->loop;
+    if (inst->op == IR_PHI) {
+        loop = loop && loop->header == block ? loop->parent : loop;
+        block = block->dominator;
+    }
+    while (block->loop != loop || !(ir_runs_alone(block) || (loop && loop->header == block)))
+        block = block->dominator;
+    return block;
+}
+
 static void make_home(Emitter *e, const IrInst *inst)
 {
     Definition *definition = &e->definitions[inst->id];
     if (definition->locals || is_in_frame(e, inst) || ir_is_leaf(inst))
         return;
     definition->locals = ARENA_ARRAY(e->arena, Ref, part_count(inst));
-    for (unsigned part = 0; part < part_count(inst); part++)
-        definition->locals[part] = new_local(e->b, home_type(inst));
+    for (unsigned part = 0; part < part_count(inst); part++) {
+        Ref local = definition->locals[part] = new_local(e->b, home_type(inst));
+        VEC_PUSH(e->arena, &e->labels[anchor_of(inst)->id].anchored, local);
+    }
 }
 
 void make_homes(Emitter *e)
@@ -121,16 +138,10 @@ void make_homes(Emitter *e)
         }
 }
 
-void forget_homes(Emitter *e, const IrLoop *loop)
+void forget_homes(Emitter *e, const IrBlock *anchor)
 {
-    uint32_t end = loop ? loop->latch->id + 1 : e->kernel->blocks.count;
-    for (uint32_t id = loop ? loop->header->id : 0; id < end; id++)
-        IR_EACH_INST (inst, e->kernel->blocks.items[id]) {
-            Ref *locals = e->definitions[inst->id].locals;
-            bool is_carried = loop && inst->op == IR_PHI && inst->block == loop->header;
-            for (unsigned part = 0; locals && !is_carried && part < part_count(inst); part++)
-                LLVMBuildStore(e->b, LLVMGetUndef(home_type(inst)), locals[part]);
-        }
+    VEC_EACH (local, &e->labels[anchor->id].anchored)
+        LLVMBuildStore(e->b, LLVMGetUndef(LLVMGetAllocatedType(*local)), *local);
 }
 
 static Ref frame_address(Emitter *e, const IrInst *inst, unsigned part, unsigned *alignment)

@@ -2,17 +2,12 @@
 #include "simt/build.h"
 #include "simt/passes.h"
 
-static bool runs_alone(const IrBlock *block)
-{
-    return bitset_next(block->waiting, 0) == BITSET_END;
-}
-
 // A group that suspends while some of its lanes wait elsewhere leaves those behind.
 static bool splits(const IrBlock *block)
 {
     IR_EACH_INST (inst, block)
         if (ir_suspends(inst))
-            return !runs_alone(block);
+            return !ir_runs_alone(block);
     return false;
 }
 
@@ -23,7 +18,7 @@ static bool loses_lanes(const IrBlock *block)
     bool exits = block->last->op == IR_EXIT;
     for (uint32_t i = 0; i < block->successor_count; i++)
         exits |= ir_only_exits(block->successors[i]);
-    return exits && (diverges || !runs_alone(block));
+    return exits && (diverges || !ir_runs_alone(block));
 }
 
 // The blocks that a warp may run after one for which `event` holds.
@@ -47,7 +42,7 @@ void trace_groups(IrFunction *function, bool has_full_warps)
 {
     Bitset split = blocks_after(function, splits), thinned = blocks_after(function, loses_lanes);
     IR_EACH_BLOCK (block, function) {
-        block->one_group = runs_alone(block) && !bitset_has(split, block->id);
+        block->one_group = ir_runs_alone(block) && !bitset_has(split, block->id);
         block->all_lanes = has_full_warps && block->one_group && !bitset_has(thinned, block->id);
     }
 }

@@ -215,6 +215,12 @@ static inline bool ir_diverges(const IrBlock *block)
     return block->last->op == IR_BRANCH && !ir_is_uniform(block->last->args[0]);
 }
 
+// No other lanes of its group wait while it runs.
+static inline bool ir_runs_alone(const IrBlock *block)
+{
+    return bitset_next(block->waiting, 0) == BITSET_END;
+}
+
 // Lanes that are sent to such a block are dropped at once, and never wait there.
 static inline bool ir_only_exits(const IrBlock *block)
 {
