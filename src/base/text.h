@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef VEC(const char *) Words;
 
 // Appends each of the strings that is not NULL.

@@ -27,3 +27,17 @@ file(CREATE_LINK ../libcuda.so ${HEDDLE_TOOLKIT_LIB_DIR}/stubs/libcuda.so SYMBOL
 foreach(empty cudadevrt culibos)
     file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_LIB_DIR}/lib${empty}.a CONTENT "!<arch>\n")
 endforeach()
+
+add_library(heddle-nvrtc SHARED nvrtc/api.c nvrtc/program.c)
+target_include_directories(heddle-nvrtc PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(heddle-nvrtc PRIVATE heddle-compiler ${CMAKE_DL_LIBS})
+target_link_options(heddle-nvrtc PRIVATE LINKER:--as-needed)
+heddle_toolkit_library(heddle-nvrtc libnvrtc.so libnvrtc.so.13)
+
+configure_file(openmp/omp.h ${HEDDLE_PRIVATE_DIR}/include/omp.h COPYONLY)
+set(bridge ${CMAKE_CURRENT_SOURCE_DIR}/openmp/bridge.c)
+add_custom_command(OUTPUT ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc DEPENDS ${bridge} VERBATIM
+    COMMAND ${HEDDLE_CLANG} -std=c17 -O2 -fPIC -Wall -Wextra
+        $<IF:$<BOOL:${HEDDLE_WERROR}>,-Werror,-Wno-error> -emit-llvm -c ${bridge}
+        -o ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc)
+add_custom_target(openmp-bridge ALL DEPENDS ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc)

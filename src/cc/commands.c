@@ -230,7 +230,7 @@ Words command_for_cuda(Job *job, const char *source)
     const char *gcc_folder = path_folder(job->arena, libgcc);
     ADD(FORMAT("--gcc-install-dir=%s", gcc_folder));
     ADD("-isystem", private_file(job, "include"),
-        FORMAT("-D__HEDDLE_OMP_H__=\"%s/include/omp.h\"", gcc_folder));
+        string_macro(job, "__HEDDLE_OMP_H__", FORMAT("%s/include/omp.h", gcc_folder)));
 
     words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, cuda_macros(job));
@@ -247,8 +247,8 @@ static Words device_code_flags(Job *job, Target target)
 {
     const Options *options = &job->options;
     Words command = {0};
-    // Below -O3 and this threshold, tiles that nvcc keeps in registers stay in local memory.
-    ADD(options->device_debug ? "-O1" : "-O3", "-mllvm", "-unroll-threshold=2000");
+    // Below -O3, tiles that nvcc keeps in registers stay in local memory.
+ADD(options->device_debug ? "-O1" : "-O3");
     ADD(FORMAT("--cuda-feature=+ptx%u", target.ptx_version), "-gline-directives-only");
     // Plain "fast" would also fuse inside the math library, and ruin its error bounds.
     ADD(switch_is_on(options->fmad, true) ? "-ffp-contract=fast-honor-pragmas"
@@ -282,7 +282,7 @@ Words command_for_device_half(Job *job, Words cuda, Target target)
     ADD("-Wno-undefined-inline", "-Xclang", "-fcuda-allow-variadic-functions");
     ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "device-math.bc"));
     if (uses_openmp(job))
-        ADD("-D_OPENMP=201511", "-Wno-source-uses-openmp");
+        ADD("-D_OPENMP=202011", "-Wno-source-uses-openmp");
     return command;
 }
 
@@ -296,6 +296,10 @@ Words command_for_host_half(Job *job, Words cuda)
         tree_macro(job));
     words_extend(job->arena, &command, host_code_flags(job));
     words_extend(job->arena, &command, host_flags(job, false));
+    // That optimiser would assume that the bridge's functions are those of Clang's own library.
+    if (uses_openmp(job))
+        ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "openmp-bridge.bc"),
+            "-mllvm", "-openmp-opt-disable");
     return command;
 }
 

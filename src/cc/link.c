@@ -3,6 +3,9 @@
 
 #include "cc/commands.h"
 
+#include <fnmatch.h>
+#include <unistd.h>
+
 const char *link_search_flag(Job *job)
 {
     return arena_printf(job->arena, "-L%s", job->tree.libraries);
@@ -13,6 +16,23 @@ static const char *runtime_library(const Options *options)
     if (!options->cudart || text_equal(options->cudart, "static"))
         return "-lcudart_static";
     return text_equal(options->cudart, "shared") ? "-lcudart" : NULL;
+}
+
+// The linker might find NVIDIA's own, which cannot work with our runtime.
+static void refuse_missing_libraries(Job *job)
+{
+    static const char pattern[] =
+        "@(cublas|cufft|curand|cudnn|cusparse|cusolver|cutensor|cupti|npp|nccl|"
+        "nvrtc|nvJitLink|nvjpeg|nvToolsExt|nvidia-ml)*";
+    VEC_EACH (flag, &job->options.libraries) {
+        const char *name = text_after(*flag, "-l");
+        if (!name || fnmatch(pattern, name, FNM_EXTMATCH) != 0)
+            continue;
+        const char *stem = arena_printf(job->arena, "%s/lib%s", job->tree.libraries, name);
+        if (access(arena_printf(job->arena, "%s.so", stem), F_OK) != 0 &&
+            access(arena_printf(job->arena, "%s.a", stem), F_OK) != 0)
+            bail_out(job->arena->bailout, "%s: Heddle does not have this CUDA library", *flag);
+    }
 }
 
 // A program with no CUDA source has no other record of where our driver is.
@@ -28,6 +48,7 @@ void link_program(Job *job, Words objects, const char *output)
 {
     Arena *arena = job->arena;
     const Options *options = &job->options;
+    refuse_missing_libraries(job);
     Words command = command_for_host_compiler(job);
     WORDS_ADD(arena, &command, options->shared ? "-shared" : NULL, "-o", output);
     VEC_EACH (flag, &options->linker_flags)

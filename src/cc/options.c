@@ -157,7 +157,7 @@ static void read_option_files(Parser *parser)
         WORDS_ADD(parser->arena, &parser->options.files_read, *file);
         if (strlen(bytes.data) != bytes.size)
             bail_out(parser->arena->bailout, "the options file '%s' is not UTF-8 text", *file);
-        const char *after_mark = text_after(bytes.data, "\xef\xbb\xbf");
+        const char *after_mark = text_after(bytes.data, BYTE_ORDER_MARK);
         parse_words(parser, shell_split(parser->arena, after_mark ? after_mark : bytes.data));
         parser->nesting--;
     }

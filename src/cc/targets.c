@@ -12,8 +12,6 @@ static const struct {
     uint32_t capability, ptx_version;
 } COMPILED[] = {{70, 80}, {72, 80}, {75, 80}, {80, 80}, {86, 80}, {87, 80}, {89, 85}, {90, 85}};
 
-static const uint32_t CURRENT[] = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
-
 Target target_make(uint32_t capability, bool is_specific)
 {
     size_t row = 0;
@@ -33,7 +31,8 @@ static Target parse_target(Arena *arena, const char *name)
     if (has_prefix && isdigit((unsigned char)*++digits)) {
         char *suffix;
         unsigned long capability = strtoul(digits, &suffix, 10);
-        if (capability >= OLDEST && capability <= CURRENT[COUNT_OF(CURRENT) - 1] &&
+        if (capability >= OLDEST &&
+            capability <= CURRENT_ARCHITECTURES[COUNT_OF(CURRENT_ARCHITECTURES) - 1] &&
             (!*suffix || text_equal(suffix, "a") || text_equal(suffix, "f")))
             return target_make(capability, *suffix == 'a');
     }
@@ -63,8 +62,8 @@ Targets targets_requested(Arena *arena, const Options *options, uint32_t native)
     Targets list = {0};
     const char *name = options->architecture;
     if (name && (text_equal(name, "all") || text_equal(name, "all-major"))) {
-        for (size_t i = 0; i < COUNT_OF(CURRENT); i++)
-            VEC_PUSH(arena, &list, target_make(CURRENT[i], false));
+        for (size_t i = 0; i < COUNT_OF(CURRENT_ARCHITECTURES); i++)
+            VEC_PUSH(arena, &list, target_make(CURRENT_ARCHITECTURES[i], false));
     } else if (name) {
         VEC_PUSH(arena, &list,
                  text_equal(name, "native") ? target_make(native, false)
@@ -113,6 +112,6 @@ const char *target_name(Arena *arena, Target target)
 
 void targets_list(FILE *out, const char *prefix)
 {
-    for (size_t i = 0; i < COUNT_OF(CURRENT); i++)
-        fprintf(out, "%s%u\n", prefix, CURRENT[i]);
+    for (size_t i = 0; i < COUNT_OF(CURRENT_ARCHITECTURES); i++)
+        fprintf(out, "%s%u\n", prefix, CURRENT_ARCHITECTURES[i]);
 }

@@ -3,6 +3,10 @@
 
 #include "cc/options.h"
 
+// Those of CUDA 13. Older ones are accepted too.
+static const uint32_t CURRENT_ARCHITECTURES[] = {75, 80,  86,  87,  88,  89,
+                                                 90, 100, 103, 110, 120, 121};
+
 typedef struct Target {
     uint32_t announced; // what __CUDA_ARCH__ says, over ten
     uint32_t compiled;  // what the PTX needs, which is never less than our headers do
@@ -24,5 +28,5 @@ Targets targets_reduce(Arena *arena, Targets list);
 // "80" or "90a".
 const char *target_name(Arena *arena, Target target);
 
-// Prints each of CUDA 13's architectures on a line, after the prefix.
+// Prints each current architecture on a line, after the prefix.
 void targets_list(FILE *out, const char *prefix);

@@ -1,4 +1,6 @@
 // The plugin's changes to LLVM IR: __managed__ variables, and the work of nvcc's device linker.
+#include "cc/plugin/plugin.h"
+
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -162,7 +164,7 @@ void fix_division(Module &module)
 
 void before_optimisation(Module &module)
 {
-    bool is_device = Triple(module.getTargetTriple()).isNVPTX();
+    bool is_device = heddle::is_device_code(module);
     if (is_device)
         reunite_static_variables(module);
     for (GlobalVariable &variable : module.globals())
@@ -197,11 +199,17 @@ void add_steps(PassBuilder &builder)
 {
     builder.registerPipelineStartEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, before_optimisation}); });
+    heddle::unroll_for_registers(builder);
     builder.registerOptimizerLastEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, after_optimisation}); });
 }
 
 } // namespace
+
+bool heddle::is_device_code(const Module &module)
+{
+    return Triple(module.getTargetTriple()).isNVPTX();
+}
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo()
 {
