@@ -1,0 +1,10 @@
+// The subcommands of `heddle`. Each returns its exit status, or takes the arena's bailout.
+#pragma once
+
+#include "base/text.h"
+#include "base/tree.h"
+
+int command_run(Arena *arena, const Tree *tree, Words arguments);
+int command_info(Arena *arena, const Tree *tree, Words arguments);
+int command_exec(Arena *arena, const Tree *tree, Words arguments);
+int command_env(Arena *arena, const Tree *tree, Words arguments);
