@@ -20,6 +20,7 @@ include_directories(src include)
 
 include(cmake/Tree.cmake)
 include(cmake/Llvm.cmake)
+include(cmake/Cccl.cmake)
 include(cmake/Testing.cmake)
 
 foreach(part base ptx simt codegen cpu driver runtime cc cli)

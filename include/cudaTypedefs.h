@@ -1,0 +1,12 @@
+// Types for the pointers that cuGetProcAddress returns: PFN_cuInit, and so on for the current form
+// of every entry point.
+#ifndef CUDATYPEDEFS_H
+#define CUDATYPEDEFS_H
+
+#include "cuda.h"
+
+#define CU_CALL(name, version, ...) \
+    typedef CUresult (*PFN_##name)(__HEDDLE_PARAMETERS(__VA_ARGS__));
+#include "heddle/driver/functions.def"
+
+#endif
