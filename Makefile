@@ -1,0 +1,38 @@
+# The everyday commands. CMake does the work.
+#
+#   make          build build/bin/heddle and build/bin/heddle-cc
+#   make run      run the particles example
+#   make test     run the tests; TESTS=REGEX picks some
+#   make lint     run the formatters and linters
+#   make clean
+
+BUILD ?= build
+CMAKE_FLAGS ?=
+
+.PHONY: all run test lint clean test-programs
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages build
+	@if [ ! -e "$(BUILD)/build.ninja" ] || [ -n "$(CMAKE_FLAGS)" ]; then \
+	    cmake -G Ninja -S . -B "$(BUILD)" $(CMAKE_FLAGS); fi
+	@cmake --build "$(BUILD)"
+
+run: all
+	"$(BUILD)/bin/heddle-cc" -O3 examples/particles/particles.cu -o "$(BUILD)/particles"
+	cd "$(BUILD)" && ./particles
+
+test-programs:
+	@scripts/install-packages build test
+	@$(MAKE) --no-print-directory all
+	@cmake --build "$(BUILD)" --target test-programs
+
+test: test-programs
+	@scripts/run-tests "$(BUILD)" $(if $(TESTS),--tests-regex '$(TESTS)')
+
+lint: test-programs
+	@scripts/install-packages lint
+	@scripts/lint "$(BUILD)"
+
+clean:
+	rm -rf "$(BUILD)"
