@@ -243,12 +243,15 @@ INSTRUCTION(ISSPACEP, "isspacep", FORM(SPACE, "=pred,u64", 20))
 
 #define SCOPE "cta|gpu|sys|cluster@90"
 #define MOVED "v2|v4? b8|u8|s8|b128@70|" SCALAR
+#define LOAD "=~{v}T,[]"
+#define STORE "[],~{v}T"
+#define PARAM "param|param::entry|param::func"
 #define EVICTION "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"
-#define PREFETCH "L2::64B|L2::128B|L2::256B?"
-#define HINT "L2::cache_hint@80?"
+#define PREFETCH "L2::64B|L2::128B|L2::256B? "
+#define HINT "L2::cache_hint@80? "
 #define PRIORITY "L2::evict_last|L2::evict_normal|L2::evict_first|L2::evict_unchanged"
 #define ATOMIC(order, operation, operands, target) \
-    FORM(order "? " SCOPE "? global|" SHARED "? " HINT " " operation, operands ",b64?", target)
+    FORM(order "? " SCOPE "? global|" SHARED "? " HINT operation, operands ",b64?", target)
 #define REDUCTIONS(order, operands) \
     ATOMIC(order, "and|or|xor b32|b64", operands, 11) \
     ATOMIC(order, "add " INT32 "|u64|f32|f64@60", operands, 11) \
@@ -258,19 +261,20 @@ INSTRUCTION(ISSPACEP, "isspacep", FORM(SPACE, "=pred,u64", 20))
 #define ANY_ORDER "relaxed|acquire|release|acq_rel"
 
 INSTRUCTION(LD, "ld",
-    FORM("weak? " SPACE "|param::func? ca|cg|cs|lu|cv|" EVICTION "? " HINT " " PREFETCH " " MOVED,
-         "=~{v}T,[],b64?", 10)
-    FORM("global nc ca|cg|cs|" EVICTION "? " HINT " " PREFETCH " " MOVED, "=~{v}T,[],b64?", 32)
-    FORM("volatile global|local|" SHARED "? " PREFETCH " " MOVED, "=~{v}T,[]", 10)
-    FORM("mmio? relaxed|acquire " SCOPE " global|" SHARED "? " EVICTION "? " HINT " " PREFETCH " " MOVED,
-         "=~{v}T,[],b64?", 70))
-INSTRUCTION(LDU, "ldu", FORM("global? " MOVED, "=~{v}T,[]", 10))
+    FORM("weak? global? ca|cg|cs|lu|cv|" EVICTION "? " HINT PREFETCH MOVED, LOAD ",b64?", 10)
+    FORM("weak? const|local|" PARAM "|" SHARED " ca|cg|cs|lu|cv? " MOVED, LOAD, 10)
+    FORM("global nc ca|cg|cs|" EVICTION "? " HINT PREFETCH MOVED, LOAD ",b64?", 32)
+    FORM("volatile global? " PREFETCH MOVED, LOAD, 10)
+    FORM("volatile " SHARED " " MOVED, LOAD, 10)
+    FORM("mmio? relaxed|acquire " SCOPE " global? " EVICTION "? " HINT PREFETCH MOVED, LOAD ",b64?", 70)
+    FORM("relaxed|acquire " SCOPE " " SHARED " " MOVED, LOAD, 70))
+INSTRUCTION(LDU, "ldu", FORM("global? " MOVED, LOAD, 10))
 INSTRUCTION(ST, "st",
-    FORM("weak? global|local|param|param::func|" SHARED "? wb|cg|cs|wt|" EVICTION "? " HINT " " MOVED,
-         "[],~{v}T,b64?", 10)
-    FORM("volatile global|local|" SHARED "? " MOVED, "[],~{v}T", 10)
-    FORM("mmio? relaxed|release " SCOPE " global|" SHARED "? " EVICTION "? " HINT " " MOVED,
-         "[],~{v}T,b64?", 70))
+    FORM("weak? global? wb|cg|cs|wt|" EVICTION "? " HINT MOVED, STORE ",b64?", 10)
+    FORM("weak? local|param|param::func|" SHARED " wb|cg|cs|wt? " MOVED, STORE, 10)
+    FORM("volatile global|" SHARED "? " MOVED, STORE, 10)
+    FORM("mmio? relaxed|release " SCOPE " global? " EVICTION "? " HINT MOVED, STORE ",b64?", 70)
+    FORM("relaxed|release " SCOPE " " SHARED " " MOVED, STORE, 70))
 INSTRUCTION(ATOM, "atom",
     REDUCTIONS(ANY_ORDER, "=T,[],T")
     ATOMIC(ANY_ORDER, "exch b32|b64", "=T,[],T", 11)

@@ -8,6 +8,8 @@
 uint64_t routine_find_nth_set(uint64_t mask, uint64_t base, uint64_t nth)
 {
     int64_t left = (int32_t)nth, step = left < 0 ? -1 : 1;
+    if (left == INT32_MIN) // what a GPU gives for the one n that has no opposite
+        return 0;
     if (!left)
         return base < 32 && mask >> base & 1 ? base : UINT32_MAX;
     for (uint64_t place = base; place < 32; place += step)

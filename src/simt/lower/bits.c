@@ -120,9 +120,10 @@ static IrInst *extend_field(Lowering *l, IrInst *x, IrInst *length)
     return binary(l, IR_ASHR, binary(l, IR_SHL, x, unused), unused);
 }
 
+// PTX asks for a position or a length below 256. A GPU ignores the higher bits in the 32-bit forms.
 static IrInst *field_extent(Lowering *l, IrInst *x)
 {
-    return with_const(l, IR_AND, x, 0xff);
+    return ptx_bits(l->type) == 32 ? with_const(l, IR_AND, x, 0xff) : x;
 }
 
 IrInst *bits_bfe(Lowering *l, IrInst *const *in)

@@ -70,9 +70,9 @@ static IrInst *float_to_tf32(Lowering *l, IrInst *x)
         IrInst *is_odd = with_const(l, IR_AND, with_const(l, IR_LSHR, x, TF32_DROPPED_BITS), 1);
         increment = with_const(l, IR_ADD, is_odd, unit / 2 - 1);
     }
-    IrInst *rounded =
-        choose(l, is_nan(l, x), constant(l, 32, INT32_MAX), binary(l, IR_ADD, x, increment));
-    return with_const(l, IR_AND, rounded, -unit);
+    IrInst *nan = has(l, PTX_MOD_RNA) ? x : constant(l, 32, INT32_MAX);
+    return with_const(l, IR_AND, choose(l, is_nan(l, x), nan, binary(l, IR_ADD, x, increment)),
+                      -unit);
 }
 
 static IrInst *float_to_float(Lowering *l, IrInst *x, PtxType to)
@@ -85,8 +85,10 @@ static IrInst *float_to_float(Lowering *l, IrInst *x, PtxType to)
         x = float_result(l, to == PTX_F64 ? widen(l, x, PTX_F32, 64) : x, to);
     if (!has(l, PTX_MOD_SATFINITE))
         return x;
+    // For tf32, a GPU takes the step down from a NaN too.
+    uint64_t tested = to == PTX_TF32 ? infinity_bits(to) : sign_bit(to) - 1;
     IrInst *is_infinite =
-        compare_const(l, IR_EQ, with_const(l, IR_AND, x, sign_bit(to) - 1), infinity_bits(to));
+        compare_const(l, IR_EQ, with_const(l, IR_AND, x, tested), infinity_bits(to));
     return choose(l, is_infinite,
                   with_const(l, IR_SUB, x, to == PTX_TF32 ? 1U << TF32_DROPPED_BITS : 1), x);
 }

@@ -7,6 +7,11 @@ static IrInst *directed_routine(Lowering *l, const char *name, IrInst *x, IrInst
     return ir_routine(&l->b, name, 64, z ? 4 : y ? 3 : 2, args);
 }
 
+static bool is_sum(const Lowering *l)
+{
+    return is_opcode(l, PTX_ADD) || is_opcode(l, PTX_SUB);
+}
+
 static bool is_fused(const Lowering *l)
 {
     return is_opcode(l, PTX_FMA) || is_opcode(l, PTX_MAD);
@@ -28,8 +33,7 @@ static IrInst *compute_to_nearest(Lowering *l, IrInst *const *x)
 // In a format so wide that products are exact.
 static IrInst *compute_to_odd(Lowering *l, IrInst *const *x)
 {
-    IrInst *first =
-        is_opcode(l, PTX_ADD) || is_opcode(l, PTX_SUB) ? x[0] : binary(l, IR_FMUL, x[0], x[1]);
+    IrInst *first = is_sum(l) ? x[0] : binary(l, IR_FMUL, x[0], x[1]);
     if (is_opcode(l, PTX_MUL))
         return first;
     IrInst *second = is_fused(l) ? x[2] : is_opcode(l, PTX_SUB) ? unary(l, IR_FNEG, x[1]) : x[1];
@@ -67,7 +71,12 @@ IrInst *float_arithmetic(Lowering *l, IrInst *const *in)
     IrInst *result = needs_odd     ? compute_to_odd(l, x)
                      : is_directed ? compute_directed_double(l, x)
                                    : compute_to_nearest(l, x);
-    return float_result(l, result, type);
+    // A sum that small is exact, and float_result sees to a result that is still to be narrowed.
+    if (!flushes(l, type) || result->bits != ptx_bits(type) || is_sum(l))
+        return float_result(l, result, type);
+    IrInst *doubled =
+        compute_to_nearest(l, (IrInst *[]){twice(l, x[0]), x[1], x[2] ? twice(l, x[2]) : NULL});
+    return flush_rounded(l, limit_result(l, result), doubled, type);
 }
 
 // A quotient or a root of binary32 values that is no binary32 value itself lies too far from one
@@ -99,6 +108,8 @@ IrInst *float_div(Lowering *l, IrInst *const *in)
         IrInst *is_huge = compare_real(l, IR_GREATER, unary(l, IR_FABS, y), 0x1p126);
         y = choose(l, is_huge, binary(l, IR_FMUL, y, real_like(l, y, 4)), y);
     }
+    if (has(l, PTX_MOD_RN) && flushes(l, l->type))
+        return flush_rounded(l, divide(l, x, y), divide(l, twice(l, x), y), l->type);
     return float_result(l, divide(l, x, y), l->type);
 }
 

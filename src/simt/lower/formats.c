@@ -114,35 +114,48 @@ IrInst *narrow(Lowering *l, IrInst *x, PtxType to, Rounding rounding)
     if (to == PTX_F32)
         return halve(l, x, to, rounding);
     x = narrow(l, x, PTX_F32, ROUND_TO_ODD);
-    return choose(l, is_nan(l, x), constant(l, 16, 0x7fff), halve(l, x, to, rounding));
+    IrInst *result = halve(l, x, to, rounding), *nan = constant(l, 16, 0x7fff);
+    if (l->mnemonic->types[1] == PTX_F64) // this conversion alone keeps a NaN's sign and payload
+        nan = to == PTX_BF16 ? extract_part(l, x, 1, 16) : result;
+    return choose(l, is_nan(l, x), nan, result);
 }
 
 bool flushes(const Lowering *l, PtxType type)
 {
     if (type == PTX_F32 && l->module->target < FIRST_TARGET_WITH_SUBNORMALS)
         return true;
-    // In an instruction with two types, .ftz speaks of the single-precision or compared one.
-    return has(l, PTX_MOD_FTZ) && (type == PTX_F32 || !is_opcode(l, PTX_CVT));
+    if (!is_opcode(l, PTX_CVT))
+        return has(l, PTX_MOD_FTZ);
+    // A GPU does not flush on the way to binary16, which shows when it rounds away from zero.
+    return has(l, PTX_MOD_FTZ) && type == PTX_F32 && l->type != PTX_F16;
 }
 
-// Whether flush() made this value. Fast math flushes at every step, and once is enough.
-static bool is_flushed(const IrInst *x, PtxType type)
+static IrInst *zero_if(Lowering *l, IrInst *is_tiny, IrInst *x, PtxType type)
 {
-    if (x->op != IR_SELECT)
-        return false;
-    const IrInst *test = x->args[0], *zero = x->args[1];
-    return test->op == IR_CMP && test->imm == IR_EQ && ir_is_const(test->args[1], 0) &&
-           test->args[0]->op == IR_AND && test->args[0]->args[0] == x->args[2] &&
-           ir_is_const(test->args[0]->args[1], infinity_bits(type)) && zero->op == IR_AND &&
-           ir_is_const(zero->args[1], sign_bit(type));
+    IrInst *result = choose(l, is_tiny, with_const(l, IR_AND, x, sign_bit(type)), x);
+    *map_slot(l->arena, &l->flushed, &result, sizeof result) = (void *)&ptx_types[type];
+    return result;
 }
 
 IrInst *flush(Lowering *l, IrInst *x, PtxType type)
 {
-    if (!flushes(l, type) || is_flushed(x, type))
+    if (!flushes(l, type) || map_get(&l->flushed, &x, sizeof x) == &ptx_types[type])
         return x;
-    IrInst *is_tiny = compare_const(l, IR_EQ, with_const(l, IR_AND, x, infinity_bits(type)), 0);
-    return choose(l, is_tiny, with_const(l, IR_AND, x, sign_bit(type)), x);
+    return zero_if(l, compare_const(l, IR_EQ, with_const(l, IR_AND, x, infinity_bits(type)), 0), x,
+                   type);
+}
+
+IrInst *twice(Lowering *l, IrInst *x)
+{
+    return binary(l, IR_FADD, x, x);
+}
+
+IrInst *flush_rounded(Lowering *l, IrInst *x, IrInst *doubled, PtxType type)
+{
+    uint64_t upper_exponent_bits = infinity_bits(type) - least_normal_bits(type);
+    return zero_if(l,
+                   compare_const(l, IR_EQ, with_const(l, IR_AND, doubled, upper_exponent_bits), 0),
+                   x, type);
 }
 
 IrInst *float_input(Lowering *l, IrInst *x, PtxType type)
@@ -157,11 +170,18 @@ static IrInst *saturate(Lowering *l, IrInst *x)
     return choose(l, compare_real(l, IR_LESS, x, 1), x, real_like(l, x, 1));
 }
 
+IrInst *limit_result(Lowering *l, IrInst *x)
+{
+    if (has(l, PTX_MOD_RELU))
+        return choose(l, compare_real(l, IR_GREATER | IR_UNORDERED, x, 0), x, real_like(l, x, 0));
+    return has(l, PTX_MOD_SAT) ? saturate(l, x) : x;
+}
+
 IrInst *float_result(Lowering *l, IrInst *x, PtxType type)
 {
-    if (has(l, PTX_MOD_SAT))
-        x = saturate(l, x);
-    if (has(l, PTX_MOD_RELU))
-        x = choose(l, compare_real(l, IR_GREATER | IR_UNORDERED, x, 0), x, real_like(l, x, 0));
-    return flush(l, narrow(l, x, type, rounding_of(l)), type);
+    x = limit_result(l, x);
+    IrInst *result = narrow(l, x, type, rounding_of(l));
+    if (result != x && flushes(l, type))
+        return flush_rounded(l, result, narrow(l, twice(l, x), type, rounding_of(l)), type);
+    return flush(l, result, type);
 }

@@ -35,6 +35,14 @@ bool flushes(const Lowering *l, PtxType type);
 // Makes a subnormal a zero of its sign, if the instruction flushes values of this type.
 IrInst *flush(Lowering *l, IrInst *x, PtxType type);
 
+// A GPU rounds as if exponents had no lower end, and then flushes. So a result that only the
+// coarser steps of subnormals round up to the least normal number is a zero. `doubled`, the result
+// of the same operation at twice the size, tells those apart.
+IrInst *flush_rounded(Lowering *l, IrInst *x, IrInst *doubled, PtxType type);
+IrInst *twice(Lowering *l, IrInst *x);
+
+IrInst *limit_result(Lowering *l, IrInst *x); // applies .sat or .relu
+
 // An operand, flushed and of at least 32 bits.
 IrInst *float_input(Lowering *l, IrInst *x, PtxType type);
 // A result: saturated, narrowed and flushed as the instruction says.

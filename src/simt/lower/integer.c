@@ -22,18 +22,17 @@ static IrOp by_sign(const Lowering *l, IrOp if_signed, IrOp if_unsigned)
     return ptx_is_signed(l->type) ? if_signed : if_unsigned;
 }
 
-// A sum or a difference that takes in the carry flag, sets it, or both. The flag is a borrow for a
-// difference.
+// A sum or a difference that takes in the carry flag, sets it, or both. As on a GPU, x - y is
+// x + ~y + 1, so a set flag means that there is no borrow.
 static IrInst *carrying(Lowering *l, IrOp op, IrInst *x, IrInst *y, bool takes_carry)
 {
-    IrInst *carry = takes_carry ? ir_get(&l->b, l->carry) : constant(l, 1, 0);
-    IrInst *result = binary(l, op, binary(l, op, x, y), resize(l, x->bits, carry));
-    if (has(l, PTX_MOD_CC)) {
-        IrInst *less = op == IR_ADD ? result : x, *more = op == IR_ADD ? x : y;
+    IrInst *carry = takes_carry ? ir_get(&l->b, l->carry) : constant(l, 1, op == IR_SUB);
+    IrInst *result = binary(l, IR_ADD, x, op == IR_SUB ? invert(l, y) : y);
+    result = binary(l, IR_ADD, result, resize(l, x->bits, carry));
+    if (has(l, PTX_MOD_CC))
         write_variable(l, l->carry,
-                       choose(l, carry, ir_compare(&l->b, IR_ULE, less, more),
-                              ir_compare(&l->b, IR_ULT, less, more)));
-    }
+                       choose(l, carry, ir_compare(&l->b, IR_ULE, result, x),
+                              ir_compare(&l->b, IR_ULT, result, x)));
     return result;
 }
 

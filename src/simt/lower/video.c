@@ -75,7 +75,7 @@ static IrInst *compute_lane(Lowering *l, unsigned lane)
 // Brings one lane's result into `total`, which starts as the fourth operand.
 static IrInst *deposit(Lowering *l, IrInst *total, IrInst *result, unsigned part, unsigned bits)
 {
-    bool is_signed = !is_comparison(l) && ptx_is_signed(l->type);
+    bool is_signed = ptx_is_signed(l->type);
     if (has(l, PTX_MOD_SAT))
         result = clamp_to_range(l, result, bits, is_signed);
     PtxModifier second = pick(l, PTX_MOD_ADD, PTX_MOD_MAX);
