@@ -1,0 +1,48 @@
+add_library(heddle-cpu STATIC
+    advice.c
+    allocation.c
+    array.c
+    block.c
+    block_schedule.c
+    cache.c
+    capture.c
+    code.c
+    context.c
+    copy.c
+    device.c
+    edges.c
+    event.c
+    extents.c
+    fault.c
+    function.c
+    graph.c
+    graph_exec.c
+    graph_holdings.c
+    graph_node.c
+    heap.c
+    host.c
+    ipc.c
+    kernel.c
+    launch.c
+    library.c
+    link.c
+    memory.c
+    module.c
+    object.c
+    operation.c
+    output.c
+    pool.c
+    program.c
+    region.c
+    scheduler.c
+    storage.c
+    stream.c
+    task.c
+    thread.c
+    transfer.c
+    values.c
+)
+target_compile_options(heddle-cpu PRIVATE -Wmissing-prototypes)
+# Inlined, so that the driver needs no library that a bare machine lacks.
+target_compile_definitions(heddle-cpu PUBLIC XXH_INLINE_ALL)
+target_link_libraries(heddle-cpu PUBLIC heddle-ptx heddle-base dl m pthread)

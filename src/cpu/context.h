@@ -1,0 +1,44 @@
+// A context owns objects and memory, and holds the sticky error that a kernel's fault leaves.
+#pragma once
+
+#include "cpu/device.h"
+#include "cpu/heap.h"
+#include "cpu/object.h"
+#include "cpu/task.h"
+
+struct CUctx_st {
+    Object object;
+    CUdevice device;
+    unsigned flags;
+    bool is_primary;
+    unsigned references;
+    _Atomic uint64_t id; // 0 while a primary context is inactive
+    _Atomic CUresult error;
+
+    size_t limits[CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1];
+    CUfunc_cache cache_config;
+    uint32_t peers; // a bit for each device to which access is enabled
+    Heap heap;
+    LIST_HEAD(, Object) objects;
+
+    // Under the order lock.
+    CUstream legacy_stream;
+    LIST_HEAD(, CUstream_st) thread_streams;
+    LIST_HEAD(, CUstream_st) busy_streams; // and some that have fallen idle since
+    Task *gate;                            // all new work follows it
+};
+
+// The calling thread's context. Fails with its sticky error, if it has one.
+CUresult context_current(CUcontext *context);
+
+// The same for any context; NULL stands for the current one.
+CUresult context_resolve(CUcontext *context);
+
+// Waits for all the work that has been submitted, and returns the sticky error.
+CUresult context_wait(CUcontext context);
+
+// Ends a call that has waited: prints what kernels have printed, and returns the sticky error.
+CUresult context_settle(CUcontext context);
+
+// Stops the context's kernels. Returns whether this is its first error.
+bool context_fail(CUcontext context, CUresult error);

@@ -1,0 +1,58 @@
+// A small ordered set of edges.
+#include "cpu/edges.h"
+
+#include <string.h>
+
+size_t edges_find(const Edges *edges, CUgraphNode node)
+{
+    size_t index = 0;
+    while (index < edges->count && edges->nodes[index] != node)
+        index++;
+    return index;
+}
+
+static CUresult reserve(Edges *edges, size_t count)
+{
+    if (count <= edges->capacity)
+        return CUDA_SUCCESS;
+    size_t capacity = max_u64(count, 2 * edges->capacity);
+    CUgraphNode *nodes = reallocarray(edges->nodes, capacity, sizeof *nodes);
+    REQUIRE(nodes, OUT_OF_MEMORY);
+    edges->nodes = nodes;
+    CUgraphEdgeData *data = reallocarray(edges->data, capacity, sizeof *data);
+    REQUIRE(data, OUT_OF_MEMORY);
+    edges->data = data;
+    edges->capacity = capacity;
+    return CUDA_SUCCESS;
+}
+
+CUresult edges_add(Edges *edges, const CUgraphNode *nodes, const CUgraphEdgeData *data,
+                   size_t count)
+{
+    TRY(reserve(edges, edges->count + count));
+    for (size_t i = 0; i < count; i++) {
+        if (edges_find(edges, nodes[i]) < edges->count)
+            continue;
+        edges->data[edges->count] = data ? data[i] : (CUgraphEdgeData){0};
+        edges->nodes[edges->count++] = nodes[i];
+    }
+    return CUDA_SUCCESS;
+}
+
+bool edges_remove(Edges *edges, CUgraphNode node)
+{
+    size_t index = edges_find(edges, node);
+    if (index == edges->count)
+        return false;
+    size_t later = --edges->count - index;
+    memmove(edges->nodes + index, edges->nodes + index + 1, later * sizeof *edges->nodes);
+    memmove(edges->data + index, edges->data + index + 1, later * sizeof *edges->data);
+    return true;
+}
+
+void edges_release(Edges *edges)
+{
+    free(edges->nodes);
+    free(edges->data);
+    *edges = (Edges){0};
+}

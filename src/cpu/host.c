@@ -1,0 +1,110 @@
+// Reads the machine's size and the user's settings.
+#include "cpu/host.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+Host host;
+
+// Reads the leading numbers of a control-group file. One that sets no limit starts with a word.
+static int read_limits(const char *path, uint64_t *first, uint64_t *second)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    int count = fscanf(file, "%" SCNu64 " %" SCNu64, first, second);
+    fclose(file);
+    return count;
+}
+
+static unsigned usable_cores(void)
+{
+    cpu_set_t allowed;
+    uint64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                         ? CPU_COUNT(&allowed)
+                         : sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t quota, period;
+    if (read_limits("/sys/fs/cgroup/cpu.max", &quota, &period) == 2 && period)
+        cores = min_u64(cores, (quota + period - 1) / period);
+    return min_u64(max_u64(cores, 1), HOST_MAX_THREADS);
+}
+
+static uint64_t usable_memory(void)
+{
+    uint64_t size = (uint64_t)sysconf(_SC_PHYS_PAGES) * host.page_size, limit, unused;
+    if (read_limits("/sys/fs/cgroup/memory.max", &limit, &unused) >= 1)
+        size = min_u64(size, limit);
+    // Programs take all the memory that a device offers, and the host needs some too.
+    return size / 4 * 3 & ~low_bits(21);
+}
+
+static void read_processor(void)
+{
+    static const char *const identifying[] = {"vendor_id", "cpu family", "model",   "flags",
+                                              "CPU impl",  "CPU part",   "Features"};
+    strcpy(host.processor, "unnamed processor");
+    host.megahertz = 2000; // Arm's kernel does not say, and programs divide by it
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return;
+    char line[8192];
+    while (fgets(line, sizeof line, file) && line[0] != '\n') { // the first core stands for all
+        sscanf(line, "model name : %95[^\n]", host.processor);
+        sscanf(line, "cpu MHz : %u", &host.megahertz);
+        for (size_t i = 0; i < COUNT_OF(identifying); i++)
+            if (!strncmp(line, identifying[i], strlen(identifying[i])))
+                host.processor_hash = XXH3_64bits_withSeed(line, strlen(line), host.processor_hash);
+    }
+    fclose(file);
+}
+
+// Leaves `count` alone if the variable is unset or empty.
+static bool read_count(const char *variable, unsigned limit, unsigned *count)
+{
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        return true;
+    char *end;
+    long value = strtol(text, &end, 10);
+    if (*end || value < 1 || value > limit) {
+        report("%s is '%s', but must be a number from 1 to %u", variable, text, limit);
+        return false;
+    }
+    *count = value;
+    return true;
+}
+
+bool host_init(void)
+{
+    host.page_size = sysconf(_SC_PAGESIZE);
+    host.threads = host.cores = usable_cores();
+    host.device_count = 1;
+    host.memory_size = usable_memory();
+    read_processor();
+    return read_count("HEDDLE_THREADS", HOST_MAX_THREADS, &host.threads) &&
+           read_count("HEDDLE_CPU_DEVICES", HOST_MAX_DEVICES, &host.device_count);
+}
+
+uint64_t host_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+}
+
+void report(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "heddle: %s\n", line);
+}

@@ -1,0 +1,21 @@
+// Handles through which another process of the same user maps our memory.
+#pragma once
+
+#include "cpu/memory.h"
+
+// Writes the handle of some bytes in a shared region.
+void ipc_describe(void *handle, const Region *region, const char *start, size_t size);
+
+// Maps the whole region that a handle lies in.
+CUresult ipc_open(const void *handle, Region *region);
+
+// The same for an allocation of a kind that may be shared.
+CUresult ipc_export(void *handle, CUdeviceptr address, MemoryKind kind);
+CUresult ipc_import(CUdeviceptr *address, const void *handle);
+
+static inline CUresult check_handle_types(CUmemAllocationHandleType types)
+{
+    return types & ~CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
+               ? refuse_feature("shareable handles other than file descriptors")
+               : CUDA_SUCCESS;
+}

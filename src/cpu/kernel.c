@@ -1,0 +1,106 @@
+// Runs a kernel on a seat: the services that it may call, and what becomes of its faults.
+#include "cpu/kernel.h"
+
+#include "cpu/block.h"
+#include "cpu/fault.h"
+#include "cpu/output.h"
+#include "cpu/scheduler.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    CUresult error;
+    const char *text; // NULL where the kernel has said why itself
+} faults[] = {
+    [CPU_FAULT_TRAP] = {CUDA_ERROR_LAUNCH_FAILED, "executed a trap"},
+    [CPU_FAULT_ASSERT] = {CUDA_ERROR_ASSERT, NULL},
+    [CPU_FAULT_ADDRESS] = {CUDA_ERROR_ILLEGAL_ADDRESS, "used an illegal address"},
+    [CPU_FAULT_MISALIGNED] = {CUDA_ERROR_MISALIGNED_ADDRESS, "used a misaligned address"},
+    [CPU_FAULT_INSTRUCTION] = {CUDA_ERROR_ILLEGAL_INSTRUCTION, "executed an illegal instruction"},
+    [CPU_FAULT_CALL] = {CUDA_ERROR_INVALID_PC, "called through a bad function pointer"},
+    [CPU_FAULT_STACK] = {CUDA_ERROR_ILLEGAL_ADDRESS,
+                         "overflowed its stack, whose size is cudaLimitStackSize"},
+    [CPU_FAULT_DEADLOCK] = {CUDA_ERROR_LAUNCH_FAILED,
+                            "has threads that wait for one another, and would hang a GPU"},
+    [CPU_FAULT_OUT_OF_MEMORY] = {CUDA_ERROR_OUT_OF_MEMORY, "ran out of memory for its threads"},
+};
+
+static CUcontext context_of(const CpuLaunch *launch)
+{
+    return ((const Task *)((const char *)launch - offsetof(KernelTask, launch)))->context;
+}
+
+static int32_t serve_printf(const CpuLaunch *launch, const char *format, const void *arguments)
+{
+    return output_printf(format, arguments, context_of(launch)->limits[CU_LIMIT_PRINTF_FIFO_SIZE]);
+}
+
+static void *serve_malloc(const CpuLaunch *launch, uint64_t size)
+{
+    CUcontext context = context_of(launch);
+    return heap_allocate(&context->heap, context->limits[CU_LIMIT_MALLOC_HEAP_SIZE], size);
+}
+
+static void serve_free(const CpuLaunch *launch, void *pointer)
+{
+    if (!heap_free(&context_of(launch)->heap, pointer))
+        fault_raise((Fault){CPU_FAULT_ADDRESS, true, pointer});
+}
+
+// In the words that a GPU uses, since people and scripts search for them. The line is put together
+// first, because a bad pointer must not fault while the stream is locked.
+static void serve_assert(const CpuLaunch *launch, const uint32_t block[3], const uint32_t thread[3],
+                         const char *condition, const char *file, uint32_t line,
+                         const char *function)
+{
+    (void)launch;
+    char text[8192];
+    snprintf(text, sizeof text - 1,
+             "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.", file, line,
+             function, block[0], block[1], block[2], thread[0], thread[1], thread[2], condition);
+    fputs(strcat(text, "\n"), stderr);
+}
+
+static void serve_fault(const CpuLaunch *launch, CpuFault kind)
+{
+    (void)launch;
+    fault_raise((Fault){.kind = kind});
+}
+
+const CpuServices kernel_services = {
+    .vprintf = serve_printf,
+    .malloc = serve_malloc,
+    .free = serve_free,
+    .report_assert = serve_assert,
+    .nanoseconds = host_nanoseconds,
+    .fault = serve_fault,
+};
+
+static uint64_t claim_blocks(void *task, uint64_t *first)
+{
+    return task_claim(task, first);
+}
+
+static void run_blocks(void *argument)
+{
+    Seat *seat = argument;
+    KernelTask *kernel = (KernelTask *)seat->task;
+    if (!seat->runner && !(seat->runner = block_runner_create(seat->index)))
+        fault_raise((Fault){.kind = CPU_FAULT_OUT_OF_MEMORY});
+    block_runner_run(seat->runner, kernel->code, &kernel->launch, claim_blocks, kernel);
+}
+
+void kernel_run(Task *task, Seat *seat)
+{
+    if (task->context->error)
+        return;
+    Fault fault = fault_guard(run_blocks, seat);
+    if (!fault.kind || !context_fail(task->context, faults[fault.kind].error))
+        return;
+    const char *name = ((KernelTask *)task)->name, *text = faults[fault.kind].text;
+    if (fault.has_address)
+        report("kernel %s %s, %p", name, text, fault.address);
+    else if (text)
+        report("kernel %s %s", name, text);
+}

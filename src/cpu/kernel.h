@@ -1,0 +1,26 @@
+// The task that runs a kernel's blocks.
+#pragma once
+
+#include "cpu/module.h"
+#include "cpu/operation.h"
+
+typedef struct KernelTask {
+    Task task;
+    CpuLaunch launch;
+    const CpuKernel *code;
+    const char *name;
+    _Alignas(16) char parameters[];
+} KernelTask;
+
+extern const CpuServices kernel_services;
+
+TaskFunction kernel_run;
+
+// The function that a kernel node names, whichever way it does.
+CUresult launch_function(const CUDA_KERNEL_NODE_PARAMS *params, CUfunction *function);
+
+// Copies a launch's arguments, in either of their forms, into a buffer of the kernel's layout.
+CUresult launch_pack(char *buffer, const PtxFunction *kernel, void **arguments, void **extra);
+
+CUresult launch_apply_attribute(Operation *operation, CUlaunchAttributeID attribute,
+                                const CUlaunchAttributeValue *value);

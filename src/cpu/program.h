@@ -1,0 +1,44 @@
+// PTX that has been checked, and that modules in any context may share.
+#pragma once
+
+#include "cpu/code.h"
+#include "ptx/module.h"
+
+typedef struct Program {
+    PtxModule *ptx;
+    Source source;
+    uint64_t constant_bytes;
+    atomic_uint references;
+} Program;
+
+// Where the caller's JIT options want errors to go.
+typedef struct ErrorLog {
+    char *text;
+    size_t capacity;
+    void **length;
+} ErrorLog;
+
+// Answers the options that ask for something. The others tune a GPU's compiler, and are hints.
+CUresult jit_options_read(ErrorLog *log, unsigned count, const CUjit_option *options,
+                          void **values);
+
+// Writes to the log, or to standard error if there is none, and returns `error`.
+CUresult jit_fail(const ErrorLog *log, CUresult error, const char *format, ...) PRINTF_LIKE(3);
+
+CUresult parse_error_code(const PtxError *error);
+
+CUresult program_load(Program **program, const void *image, const ErrorLog *log);
+void program_release(Program *program);
+unsigned program_kernel_count(const Program *program);
+
+static inline bool is_device_variable(const PtxVariable *variable)
+{
+    return variable->space != PTX_SPACE_SHARED && variable->linkage != PTX_EXTERN;
+}
+
+static inline bool is_launchable(const PtxFunction *function)
+{
+    return function && function->is_kernel && function->is_defined;
+}
+
+CUresult parameter_place(const PtxFunction *kernel, size_t index, size_t *offset, size_t *size);

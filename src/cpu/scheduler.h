@@ -1,0 +1,24 @@
+// Runs tasks when their turn comes.
+#pragma once
+
+#include "cpu/task.h"
+
+// The right to keep one core busy. There are host.threads of them.
+struct Seat {
+    _Alignas(CACHE_LINE) unsigned index;
+    struct BlockRunner *runner; // made by the first kernel that runs here
+    Task *task;                 // NULL while the seat is free
+    LIST_ENTRY(Seat) link;      // among those that are taken
+};
+
+// False if not even one worker can be started.
+bool scheduler_init(void);
+
+// The caller keeps its reference.
+void task_submit(Task *task);
+
+// Meanwhile the caller runs tasks of the same queue, if it can. Accepts NULL.
+void task_wait(Task *task);
+
+// Sets the `stopped` flag of the context's running tasks.
+void tasks_stop(const struct CUctx_st *context);

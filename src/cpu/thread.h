@@ -1,0 +1,26 @@
+// The threads that the device starts, and the host's threads while they stand in for them.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Notes which cores the process may use, since the thread that starts a worker may be pinned.
+void threads_init(void);
+
+// Starts a detached thread that has a guarded stack and takes no asynchronous signal.
+bool thread_start(void *(*function)(void *), const char *name);
+
+// Lets the fault handler run when the thread's own stack has overflowed.
+void thread_use_signal_stack(void *stack, size_t size);
+
+// Whether the calling thread has enough stack left to run a kernel.
+bool thread_can_run_kernels(void);
+
+static inline void thread_pause(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}

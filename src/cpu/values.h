@@ -1,0 +1,18 @@
+// Waits for a word of memory, and writes of one. Events that processes share are made of these.
+#pragma once
+
+#include "cpu/operation.h"
+
+static inline CUstreamBatchMemOpParams value_step(CUstreamBatchMemOpType type, CUdeviceptr address,
+                                                  uint64_t value, unsigned flags)
+{
+    return (CUstreamBatchMemOpParams){
+        .waitValue = {.operation = type, .address = address, .value64 = value, .flags = flags}};
+}
+
+bool value_has_arrived(const CUstreamBatchMemOpParams *step);
+
+// Gives up when the context fails.
+void value_wait(const CUstreamBatchMemOpParams *step, CUcontext context);
+
+CUresult unchecked_values_task(const CUstreamBatchMemOpParams *steps, unsigned count, Task **task);
