@@ -1,9 +1,11 @@
 # The device math library: each source in both precisions, linked into one bitcode file.
 set(sources bessel erf exact exp gamma hyperbolic inverse_trig log norm pow remainder trig)
 
-# No -ffreestanding: its attribute would stop these functions from being inlined.
+# No -ffreestanding: its attribute would stop these functions from being inlined. Whether denormals
+# are flushed stays open until a program links the library.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_52 --cuda-feature=+ptx60 --cuda-path=/nonexistent
     -nogpulib -nostdlibinc -std=c17 -O2 -fno-math-errno -ffp-contract=off
+    -Xclang -fdenormal-fp-math-f32=dynamic -mllvm -nvvm-reflect-enable=false
     -Wall -Wextra -Wshadow -Wdouble-promotion)
 if(HEDDLE_WERROR)
     list(APPEND flags -Werror)

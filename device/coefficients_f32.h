@@ -50,9 +50,9 @@ static const real ERFCX_POLY[] = {0x1.1ba03ap-1f, -0x1.7a9dbp+0f, 0x1.a1332p+0f,
 static const real ERFINV_POLY[] = {0x1.db29f6p-3f, 0x1.7a76c2p-7f, -0x1.324ee4p-9f,
     -0x1.04f506p-13f, 0x1.656c22p-15f, 0x1.3c8812p-18f, -0x1.1e9fcep-19f, 0x1.0125b4p-22f,
     -0x1.4c744ep-27f};
-static const real ERFINV_NEAR_TAIL_POLY[] = {-0x1.566be8p-3f, 0x1.5cf866p-9f, 0x1.c079e2p-8f,
-    -0x1.c39f3cp-9f, 0x1.2c60ap-10f, -0x1.ccdf62p-13f, -0x1.7bc71ep-15f, 0x1.d3287p-15f,
-    -0x1.f5893ap-17f};
+static const real ERFINV_NEAR_TAIL_POLY[] = {-0x1.566be8p-3f, 0x1.5cf88cp-9f, 0x1.c07966p-8f,
+    -0x1.c3a0bap-9f, 0x1.2c6d86p-10f, -0x1.cca604p-13f, -0x1.7ecef2p-15f, 0x1.d28fbap-15f,
+    -0x1.eeb598p-17f};
 static const real ERFINV_FAR_TAIL_POLY[] = {-0x1.0a4ep-3f, -0x1.496876p-2f, 0x1.1b1cb4p-1f,
     0x1.a24d5p-1f, -0x1.a8239ep-1f, -0x1.e4b5p-3f};
 static const real RECIPROCAL_GAMMA_POLY[] = {0x1.baeap-7f, -0x1.514d4p-3f, -0x1.ae7f2ep-5f,

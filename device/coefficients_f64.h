@@ -81,12 +81,12 @@ static const real ERFINV_POLY[] = {0x1.db29fb2fee5c9p-3, 0x1.7a72e72c23504p-7,
     -0x1.666175c34babdp-31, 0x1.cbba5434d978cp-35, -0x1.1ca208ac105e2p-36, 0x1.4b02187061467p-37,
     -0x1.5772a39187633p-39, 0x1.8dced87c2fed4p-42, -0x1.13d5e4c533815p-45, 0x1.b2faf0243a549p-50,
     -0x1.2f7a65d91db1dp-55};
-static const real ERFINV_NEAR_TAIL_POLY[] = {-0x1.566be9baa6254p-3, 0x1.5cf6bc26d20ap-9,
-    0x1.c0820afc7aff1p-8, -0x1.c38c06b72455ep-9, 0x1.2b7b99ae69707p-10, -0x1.cfecf0ec28079p-13,
-    -0x1.32cc739365f9cp-15, 0x1.d49081d432577p-15, -0x1.9421712c49857p-16, 0x1.5667e5146a5p-19,
-    0x1.a694c509646fdp-19, -0x1.0e02d46c39671p-19, 0x1.96857bab765dep-22, 0x1.9719f0a60629bp-23,
-    -0x1.50f4116a607ep-23, 0x1.4da7c80e8c2ffp-25, 0x1.89194d99f9012p-27, -0x1.b1f1f1f0e6639p-27,
-    0x1.71bf5be183556p-29, 0x1.463828b63e907p-30, -0x1.23565549e29e3p-31};
+static const real ERFINV_NEAR_TAIL_POLY[] = {-0x1.566be9baa6254p-3, 0x1.5cf6bc26d213p-9,
+    0x1.c0820afc7aafcp-8, -0x1.c38c06b726a75p-9, 0x1.2b7b99ae9c8bcp-10, -0x1.cfecf0e9618dap-13,
+    -0x1.32cc73ee6ada2p-15, 0x1.d4908174544d9p-15, -0x1.94216c3447e7bp-16, 0x1.566800e9b44ccp-19,
+    0x1.a6942804e635ap-19, -0x1.0e031febdccc2p-19, 0x1.96912d2506d3bp-22, 0x1.9721a2f39e64bp-23,
+    -0x1.51165b9bb2be1p-23, 0x1.4d8a129061ab5p-25, 0x1.8afd5d5ae0568p-27, -0x1.b1b379a43bb01p-27,
+    0x1.6e109dc577af7p-29, 0x1.45c9eca486373p-30, -0x1.204c091a25786p-31};
 static const real ERFINV_FAR_TAIL_POLY[] = {-0x1.0a4e01bd6e619p-3, -0x1.4968218c25e11p-2,
     0x1.1b208343c51cp-1, 0x1.a1b4aab38918fp-1, -0x1.a93496bfe4e28p-1, -0x1.69eb5ec4eda7ep-7,
     -0x1.7dcf4db8219fp+0, 0x1.05b0dcfa3a39p+1, -0x1.188c637a5f86ap-2, 0x1.e887b96aec18fp+1,

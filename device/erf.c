@@ -1,5 +1,6 @@
 // The error function, its relatives and their inverses.
 #include "exp.h"
+#include "log.h"
 
 EXPORT real MATH(erf)(real x)
 {
@@ -55,9 +56,10 @@ EXPORT real MATH(erfcx)(real x)
 // close to x times a line in w for small w, and to the root of w in the tails.
 INLINE real inverse_erf(real x, real gap)
 {
-    real w = -MATH(log)(gap);
+    real w = -log_of_octave(split_normal(gap));
     real result = fma(x, HALF_SQRT_PI.hi, x * fma(w, POLY(ERFINV, w), HALF_SQRT_PI.lo));
-    if (RARELY(w > 4)) {
+    if (RARELY(!(gap > R(0.0184)))) { // where w is nearly 4
+        w = -MATH(log)(gap);
         real root = sqrt(w), v = rsqrt(root);
         real root_error = fma(-root, root, w) * (R(0.5) * v * v);
         real offset =

@@ -25,7 +25,7 @@ EXPORT float __nv_exp10f(float x)
 
 EXPORT float __nv_exp2f(float x)
 {
-    return __nvvm_ex2_approx_f(x);
+    return FLUSHABLE(ex2_approx, x);
 }
 
 #else
@@ -66,5 +66,5 @@ EXPORT real MATH(expm1)(real x)
 {
     real overflowing = PICK(88.8f, 709.8);
     real result = 2 * pair_value(half_expm1(fmin(fmax(x, -40), overflowing)));
-    return fabs(x) > EPSILON / 4 ? result : x;
+    return fabs(x) > EPSILON / 4 ? result : fma(x, fabs(x), x); // x, unless -ftz flushes it
 }

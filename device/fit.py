@@ -182,7 +182,7 @@ def special_fits(single: bool, precision: int) -> Iterator[tuple[str, Fit]]:
         return erfinv_of_log(w) / mp.sqrt(-mp.expm1(-w))
 
     yield "ERFINV", tail(erfinv_ratio, lambda w: mp.sqrt(mp.pi) / 2, lambda w: w, 0, 4, 0.25)
-    near = tail(lambda t: erfinv_of_log((t + 3) ** 2), lambda t: t + 3, lambda t: 1, -1, 1, 0.25)
+    near = tail(lambda t: erfinv_of_log((t + 3) ** 2), lambda t: t + 3, lambda t: 1, -1.01, 1, 0.25)
     yield "ERFINV_NEAR_TAIL", near
     centre, end = 0.375, (105 if single else 745) ** -0.25
     far = tail(

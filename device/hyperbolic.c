@@ -1,5 +1,6 @@
 // The hyperbolic functions and their inverses.
 #include "exp.h"
+#include "log.h"
 
 // From here on, 1 is lost beside x, and x^2 may overflow.
 #define HUGE_ARGUMENT R(0x1p60)
@@ -44,24 +45,28 @@ EXPORT real MATH(tanh)(real x)
 INLINE real log_of_excess(real x, real excess)
 {
     bool huge = x > HUGE_ARGUMENT;
-    return MATH(log1p)(huge ? x : excess) + (huge ? LN_2.hi : 0);
+    real result = finite_log1p(huge ? x : excess) + (huge ? LN_2.hi : 0);
+    return x < INF ? result : x;
 }
+
+// The bounds in single precision leave room for the hardware's root.
+#define rough_sqrt(x) PICK(__nvvm_sqrt_approx_ftz_f(x), sqrt(x))
 
 EXPORT real MATH(asinh)(real x)
 {
-    real size = fabs(x), ratio = size * reciprocal(1 + sqrt(fma(x, x, 1)));
+    real size = fabs(x), ratio = size * reciprocal(1 + rough_sqrt(fma(x, x, 1)));
     return copysign(log_of_excess(size, fma(size, ratio, size)), x);
 }
 
 EXPORT real MATH(acosh)(real x)
 {
-    real t = x - 1, result = log_of_excess(x, t + sqrt(fma(t, t, 2 * t)));
+    real t = x - 1, result = log_of_excess(x, t + rough_sqrt(fma(t, t, 2 * t)));
     return x >= 1 ? result : NOT_A_NUMBER;
 }
 
 EXPORT real MATH(atanh)(real x)
 {
     real size = fabs(x), twice = 2 * size;
-    real result = R(0.5) * MATH(log1p)(fma(twice, size * reciprocal(1 - size), twice));
+    real result = R(0.5) * finite_log1p(fma(twice, size * reciprocal(1 - size), twice));
     return copysign(size < 1 ? result : size == 1 ? INF : NOT_A_NUMBER, x);
 }

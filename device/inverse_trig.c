@@ -5,9 +5,11 @@
 INLINE Pair small_arcsine(real x)
 {
     bool outer = fabs(x) > R(0.5);
-    real folded = fma(fabs(x), R(-0.5), R(0.5)), root = sqrt(folded), square = x * x;
+    real folded = fma(fabs(x), R(-0.5), R(0.5)), square = x * x;
+    real inverse = rsqrt(folded + LEAST_NORMAL), root = folded * inverse;
+    real root_error = fma(-root, root, folded) * (R(0.5) * inverse);
     real r = outer ? root : fabs(x), s = outer ? folded : square;
-    return (Pair){r, r * s * POLY(ASIN, s)};
+    return (Pair){r, fma(r * s, POLY(ASIN, s), outer ? root_error : 0)};
 }
 
 // quarters * pi/2 + factor * angle.

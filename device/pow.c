@@ -34,7 +34,7 @@ EXPORT real MATH(sqrt)(real x)
 
 EXPORT real MATH(rsqrt)(real x)
 {
-    return PICK(__nvvm_rsqrt_approx_f, __nvvm_rsqrt_approx_d)(x);
+    return PICK(FLUSHABLE(rsqrt_approx, x), rsqrt(x));
 }
 
 #if SINGLE

@@ -49,6 +49,12 @@ enum { WIDTH = PICK(32, 64), FRACTION_BITS = PICK(23, 52), BIAS = PICK(127, 1023
 // Adding this rounds a small number to an integer, and leaves that integer in the low bits.
 #define ROUNDER PICK(0x1.8p23f, 0x1.8p52)
 
+// A single-precision instruction in the form that the program's -ftz option asks for. Plain
+// arithmetic follows that option by itself.
+#define FLUSHABLE(instruction, ...)                                           \
+    (__nvvm_reflect("__CUDA_FTZ") ? __nvvm_##instruction##_ftz_f(__VA_ARGS__) \
+                                  : __nvvm_##instruction##_f(__VA_ARGS__))
+
 #define fma PICK(__builtin_fmaf, __builtin_fma)
 #define fabs PICK(__builtin_fabsf, __builtin_fabs)
 #define fmin PICK(__builtin_fminf, __builtin_fmin)
@@ -56,8 +62,8 @@ enum { WIDTH = PICK(32, 64), FRACTION_BITS = PICK(23, 52), BIAS = PICK(127, 1023
 #define copysign PICK(__builtin_copysignf, __builtin_copysign)
 #define rint PICK(__builtin_rintf, __builtin_rint)
 #define trunc PICK(__builtin_truncf, __builtin_trunc)
-#define sqrt PICK(__nvvm_sqrt_rn_f, __nvvm_sqrt_rn_d)
-#define divide PICK(__nvvm_div_rn_f, __nvvm_div_rn_d)
+#define sqrt(x) PICK(FLUSHABLE(sqrt_rn, x), __nvvm_sqrt_rn_d(x))
+#define divide(x, y) PICK(FLUSHABLE(div_rn, x, y), __nvvm_div_rn_d(x, y))
 #define rsqrt PICK(__nvvm_rsqrt_approx_ftz_f, __nvvm_rsqrt_approx_d)
 #define rough_reciprocal PICK(__nvvm_rcp_approx_ftz_f, __nvvm_rcp_approx_ftz_d)
 
