@@ -22,17 +22,19 @@ add_executable(heddle-codegen
     arithmetic.c
     atomic.c
     control.c
+    each_lane.c
     elements.c
+    gather.c
     kernel.c
     lanes.c
     leaves.c
+    lines.c
     llvm.c
     machine.c
     main.c
     regions.c
     routine_bitcode.c
     runs.c
-    scatter.c
     suspend.c
     values.c
     warp.c

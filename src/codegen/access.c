@@ -8,6 +8,7 @@
 enum {
     MIN_INLINE_RUN_LANES = 8,
     MIN_MASKED_RUN_LANES = 4,
+    MIN_GATHER_LANES = 10, // below this many active lanes, a loop over them is quicker
     MAX_FIELDS = 1 + (1 + ADDRESS_MAX_TERMS + IR_MAX_ELEMENTS) * (2 + LANE_BITS),
 };
 
@@ -84,6 +85,12 @@ static bool has_masked_instruction(const Access *access)
     return access->bits >= 32 && access->ordering == IR_PLAIN;
 }
 
+static bool is_mostly_in_place(const Access *access)
+{
+    return access->op != IR_ATOMIC && !is_record(access) &&
+           plan_runs(access).lanes >= MIN_INLINE_RUN_LANES;
+}
+
 // An index whose shape is unknown often turns out to count up with the lane: after a clamp, say, or
 // in a block whose rows are no power of two. Gives that access, and whether it is the true one.
 static bool guess_contiguous(Builder b, const Access *access, Access *guess, Ref *is_right)
@@ -115,7 +122,7 @@ static void try_runs(Cases *cases, const Access *access, Ref applies, Ref *resul
 {
     Builder b = cases->b;
     Runs runs = plan_runs(access);
-    if (!runs.lanes)
+    if (runs.lanes < MIN_MASKED_RUN_LANES || is_record(access))
         return;
     applies = LLVMBuildAnd(b, applies, runs_are_exact(b, access, &runs), "");
     begin_case(cases, LLVMBuildAnd(b, applies, is_full(b, access->mask), ""), false);
@@ -126,6 +133,26 @@ static void try_runs(Cases *cases, const Access *access, Ref applies, Ref *resul
         access_runs(b, access, &runs, access->mask, results);
         end_case(cases, results);
     }
+}
+
+static void try_all_lanes(Cases *cases, const Access *access, Ref *results)
+{
+    Builder b = cases->b;
+    Access unmasked = *access;
+    unmasked.mask = all_lanes();
+    if (access->op == IR_LOAD && access->ordering == IR_PLAIN) {
+        Ref active = INTRINSIC(b, "llvm.ctpop", access->mask);
+        begin_case(cases, LLVMBuildICmp(b, LLVMIntUGE, active, const_int(32, MIN_GATHER_LANES), ""),
+                   false);
+        gather(b, access, results);
+    } else {
+        begin_case(cases, is_full(b, access->mask), false);
+        if (access->op == IR_STORE && is_record(access))
+            scatter_records(b, &unmasked);
+        else
+            access_each_lane(b, &unmasked, results);
+    }
+    end_case(cases, results);
 }
 
 // The body of a shared function: right for every mask and address.
@@ -142,14 +169,8 @@ static void access_anyhow(Builder b, const Access *access, Ref *results)
         try_runs(&cases, &guess, is_right, results);
     else if (access->op != IR_ATOMIC)
         try_runs(&cases, access, const_int(1, 1), results);
-
-    if (!plan_runs(access).lanes) {
-        Access unmasked = *access;
-        unmasked.mask = all_lanes();
-        begin_case(&cases, is_full(b, access->mask), false);
-        access_each_lane(b, &unmasked, results);
-        end_case(&cases, results);
-    }
+    if (!is_mostly_in_place(access))
+        try_all_lanes(&cases, access, results);
     access_each_lane(b, access, results);
     end_cases(&cases, results);
 }
@@ -195,18 +216,15 @@ static Ref define_access_function(Emitter *e, Access *access, const Fields *fiel
     for (unsigned i = 0; i < fields->count; i++)
         types[1 + i] = LLVMTypeOf(*fields->places[i]);
     const char *name = access->op == IR_LOAD ? "load" : access->op == IR_STORE ? "store" : "atomic";
+    Builder b = LLVMCreateBuilderInContext(llvm_context());
     Ref function =
-        LLVMAddFunction(e->module, arena_printf(e->arena, "%s.%s", e->kernel->name, name),
-                        LLVMFunctionType(void_type(), types, 1 + fields->count, false));
-    LLVMSetLinkage(function, LLVMInternalLinkage);
+        begin_function(b, e->module, arena_printf(e->arena, "%s.%s", e->kernel->name, name), types,
+                       1 + fields->count);
     LLVMSetFunctionCallConv(function, LLVMFastCallConv);
     add_attribute(function, "noinline");
-    add_attribute(function, "nounwind");
     for (unsigned i = 0; i < fields->count; i++)
         *fields->places[i] = LLVMGetParam(function, 1 + i);
 
-    Builder b = LLVMCreateBuilderInContext(llvm_context());
-    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(llvm_context(), function, "entry"));
     Ref results[IR_MAX_ELEMENTS];
     access_anyhow(b, access, results);
     for (unsigned i = 0; i < access->result_count; i++)
@@ -252,7 +270,7 @@ static void access_lanes(Emitter *e, const Access *access, Ref *results)
 {
     Builder b = e->b;
     Runs runs = plan_runs(access);
-    if (access->op == IR_ATOMIC || runs.lanes < MIN_INLINE_RUN_LANES) {
+    if (!is_mostly_in_place(access)) {
         call_access_function(e, access, results);
         return;
     }
@@ -312,6 +330,17 @@ void emit_access(Emitter *e, const IrInst *inst)
         LLVMBuildFence(e->b, LLVMAtomicOrderingAcquire, false, "");
     if (is_atomic && access.result_count)
         define_from(e, inst, results[0]);
+}
+
+void emit_prefetch(Emitter *e, const IrInst *inst)
+{
+    Access access;
+    describe(e, inst, &access);
+    access.op = IR_LOAD;
+    if (is_record(&access) || is_mostly_in_place(&access)) {
+        Runs runs = plan_runs(&access);
+        prefetch_runs(e->b, &access, &runs);
+    }
 }
 
 // The threads of a block share one worker, so among them there is only LLVM to hold back.

@@ -30,9 +30,14 @@ static inline bool is_private(const Access *access)
 
 // elements.c: one lane's part of an access, or a plain run of elements.
 bool has_uniform_address(const Access *access);
-Ref sum_address(Builder b, const Access *access, Ref base, const Ref *indices);
 // Of a linear address.
 Ref address_in_lane(Builder b, const Access *access, unsigned lane);
+// An address that can be read for one lane after another.
+typedef struct SpilledAddress {
+    Spilled base, indices[ADDRESS_MAX_TERMS];
+} SpilledAddress;
+SpilledAddress spill_address(Builder b, const Access *access);
+Ref read_address(const LaneLoop *loop, const Access *access, const SpilledAddress *address);
 Ref load_elements(Builder b, const Access *access, Type type, Ref pointer);
 void store_elements(Builder b, const Access *access, Ref value, Ref pointer);
 
@@ -52,9 +57,17 @@ Ref runs_are_exact(Builder b, const Access *access, const Runs *runs);
 // These touch all lanes' elements if `mask` is NULL.
 void load_runs(Builder b, const Access *access, const Runs *runs, Ref mask, Ref *results);
 void store_runs(Builder b, const Access *access, const Runs *runs, Ref mask);
+void prefetch_runs(Builder b, const Access *access, const Runs *runs);
 
-// scatter.c: any access, lane by lane.
+// each_lane.c: any access, lane by lane.
 void access_each_lane(Builder b, const Access *access, Ref *results);
+
+// gather.c: loads and stores for all lanes without a loop, wherever their addresses lead.
+// Whether each lane's elements fill one 16-byte vector, which these handle best even in a run.
+bool is_record(const Access *access);
+// With a partial mask, inactive lanes repeat what the first active one loads.
+void gather(Builder b, const Access *access, Ref *results);
+void scatter_records(Builder b, const Access *access);
 
 // atomic.c: these give the old value.
 Ref apply_atomic(Builder b, const Access *access, Ref pointer, const Ref *operands);

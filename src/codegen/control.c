@@ -166,6 +166,7 @@ static void emit_inst(Emitter *e, const IrInst *inst)
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC: emit_access(e, inst); break;
+    case IR_PREFETCH: emit_prefetch(e, inst); break;
     case IR_FENCE: emit_fence(e, inst); break;
     case IR_ACTIVE: define_from(e, inst, e->mask); break;
     case IR_BALLOT: define_from(e, inst, lanes_to_mask(e->b, vector_of(e, inst->args[0]))); break;
@@ -201,7 +202,9 @@ void emit_blocks(Emitter *e)
         LLVMPositionBuilderAtEnd(e->b, labels->body);
         begin_epoch(e);
         forget_homes(e, block);
-        IR_EACH_INST (inst, block)
+        IR_EACH_INST (inst, block) {
+            lines_set(&e->lines, e->b, inst->location);
             emit_inst(e, inst);
+        }
     }
 }

@@ -9,7 +9,7 @@ bool has_uniform_address(const Access *access)
     return is_uniform;
 }
 
-Ref sum_address(Builder b, const Access *access, Ref base, const Ref *indices)
+static Ref sum_address(Builder b, const Access *access, Ref base, const Ref *indices)
 {
     // A constant part goes last, where it can become the instruction's displacement.
     Ref displacement = const_int(64, 0);
@@ -33,6 +33,22 @@ Ref address_in_lane(Builder b, const Access *access, unsigned lane)
     for (unsigned i = 0; i < access->term_count; i++)
         indices[i] = in_lane(b, &access->indices[i], lane);
     return sum_address(b, access, in_lane(b, &access->base, lane), indices);
+}
+
+SpilledAddress spill_address(Builder b, const Access *access)
+{
+    SpilledAddress address = {.base = spill(b, &access->base, new_scratch(b, 1))};
+    for (unsigned i = 0; i < access->term_count; i++)
+        address.indices[i] = spill(b, &access->indices[i], new_scratch(b, 1));
+    return address;
+}
+
+Ref read_address(const LaneLoop *loop, const Access *access, const SpilledAddress *address)
+{
+    Ref indices[ADDRESS_MAX_TERMS];
+    for (unsigned i = 0; i < access->term_count; i++)
+        indices[i] = read_lane(loop, &address->indices[i]);
+    return sum_address(loop->b, access, read_lane(loop, &address->base), indices);
 }
 
 // A misaligned address is the kernel's fault, but must not become ours: so no alignment is claimed.

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "codegen/llvm.h"
+#include "codegen/lines.h"
 #include "simt/frame.h"
 #include "simt/pipeline.h"
 
@@ -46,6 +46,7 @@ typedef struct Emitter {
     Frame frame;
     LLVMModuleRef module;
     Builder b;
+    Lines lines;
     Map outlined; // functions for the slow paths of accesses, by what they do
 
     Definition *definitions; // by instruction id
@@ -144,6 +145,7 @@ Ref read_all_lanes(Builder b, Ref memory, unsigned bits);
 
 // access.c
 void emit_access(Emitter *e, const IrInst *inst);
+void emit_prefetch(Emitter *e, const IrInst *inst);
 void emit_fence(Emitter *e, const IrInst *inst);
 
 // warp.c

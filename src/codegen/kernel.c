@@ -159,12 +159,10 @@ static Ref emit_entry(Emitter *e)
 {
     Builder b = e->b;
     Type parameters[] = {pointer_type(), int_type(8)};
-    Ref entry = LLVMAddFunction(e->module, arena_printf(e->arena, "%s.kernel", e->kernel->name),
-                                LLVMFunctionType(void_type(), parameters, 2, false));
-    LLVMSetLinkage(entry, LLVMInternalLinkage);
-    add_attribute(entry, "nounwind");
-    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(llvm_context(), entry, "entry"));
-
+    const char *name = arena_printf(e->arena, "%s.kernel", e->kernel->name);
+    Ref entry = begin_function(b, e->module, name, parameters, COUNT_OF(parameters));
+    e->lines = lines_begin(e->kernel, entry);
+    lines_set(&e->lines, b, (IrLocation){0});
     e->block = LLVMGetParam(entry, 0);
     e->launch = LOAD_POINTER(b, REGION_CONSTANT, e->block, CpuBlock, launch);
     e->params = LOAD_POINTER(b, REGION_CONSTANT, e->launch, CpuLaunch, params);
@@ -179,6 +177,7 @@ static Ref emit_entry(Emitter *e)
     else
         emit_runner(e);
     LLVMBuildRetVoid(b);
+    lines_end(&e->lines);
     return entry;
 }
 

@@ -70,6 +70,8 @@ Ref read_lane(const LaneLoop *loop, const Spilled *spilled)
         return spilled->scalar;
     Ref address = lane_address(loop, spilled->memory, spilled->bits);
     Ref element = LLVMBuildLoad2(loop->b, int_type(memory_bits(spilled->bits)), address, "");
+    // Or LLVM would extract it from the vector, which takes longer than a load.
+    LLVMSetVolatile(element, true);
     return resize(loop->b, element, spilled->bits, false);
 }
 

@@ -179,6 +179,19 @@ void add_attribute(Ref function, const char *name)
                             LLVMCreateEnumAttribute(llvm_context(), kind, 0));
 }
 
+Ref begin_function(Builder b, LLVMModuleRef module, const char *name, Type *parameters,
+                   unsigned count)
+{
+    Ref function =
+        LLVMAddFunction(module, name, LLVMFunctionType(void_type(), parameters, count, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    add_attribute(function, "nounwind");
+    // An address may be all index and no base, and an access to address 0 must be there to fault.
+    add_attribute(function, "null_pointer_is_valid");
+    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(llvm_context(), function, "entry"));
+    return function;
+}
+
 Label new_label(Builder b, const char *name)
 {
     return LLVMAppendBasicBlockInContext(llvm_context(), current_function(b), name);

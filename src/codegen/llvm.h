@@ -51,6 +51,9 @@ Ref call_intrinsic(Builder b, const char *name, Type *overloads, unsigned overlo
                    sizeof((Ref[]){first, __VA_ARGS__}) / sizeof(Ref))
 
 Ref call_function(Builder b, Ref function, Ref *args, unsigned arg_count);
+// An internal function with no result. `b` is left at its start.
+Ref begin_function(Builder b, LLVMModuleRef module, const char *name, Type *parameters,
+                   unsigned count);
 void add_attribute(Ref function, const char *name);
 LLVMMetadataRef metadata_string(const char *text);
 void set_metadata(Ref instruction, const char *kind, LLVMMetadataRef *operands, unsigned count);

@@ -101,8 +101,6 @@ void machine_finish_module(const Machine *machine)
         bail_out(machine->arena->bailout, "internal error: %s", message);
 
     const char *passes = machine->optimizes ? "default<O2>" : "function(sroa,simplifycfg,dce)";
-    if (getenv("XPASSES"))
-        passes = getenv("XPASSES");
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMErrorRef error = LLVMRunPasses(machine->module, passes, machine->target, options);

@@ -9,6 +9,7 @@
 
 enum {
     MAX_RUN_LENGTH = CPU_WARP_LANES * IR_MAX_ELEMENTS,
+    CACHE_LINE_BYTES = 64,
     MAX_SPARSENESS = 4, // a load may read this many elements for each that it wants
 };
 
@@ -201,4 +202,14 @@ void store_runs(Builder b, const Access *access, const Runs *runs, Ref mask)
             store_elements(b, access, run, pointer);
         }
     }
+}
+
+void prefetch_runs(Builder b, const Access *access, const Runs *runs)
+{
+    for (unsigned first = 0; runs->lanes && first < CPU_WARP_LANES; first += runs->lanes)
+        for (unsigned at = 0; at < runs->length * access->bits / 8; at += CACHE_LINE_BYTES) {
+            Ref line = byte_offset(b, run_address(b, access, runs, first), at);
+            Ref to_read = const_int(32, 0), to_keep = const_int(32, 3), as_data = const_int(32, 1);
+            INTRINSIC(b, "llvm.prefetch", line, to_read, to_keep, as_data);
+        }
 }

@@ -34,19 +34,29 @@ static void note_waits(Emitter *e, uint32_t waits)
     LLVMBuildStore(b, LLVMBuildOr(b, load_local(b, e->waits), const_int(32, waits), ""), e->waits);
 }
 
-// If some of the group's lanes wait at other blocks, those go on, and the rest become a new group.
-static void split_unless_whole(Emitter *e, Ref point)
+static Ref is_whole_group(Emitter *e)
 {
+    if (ir_runs_alone(e->current))
+        return const_int(1, 1);
+    Ref lanes = LOAD_FIELD(e->b, REGION_STATE, e->group, CpuGroup, lanes);
+    return LLVMBuildICmp(e->b, LLVMIntEQ, lanes, e->mask, "");
+}
+
+// If some of the group's lanes wait at other blocks, those go on, and the rest become a new group.
+static void split_unless_whole(Emitter *e)
+{
+    if (ir_runs_alone(e->current))
+        return;
     Builder b = e->b;
     Label whole = new_label(b, "whole"), part = new_label(b, "split");
-    Ref lanes = LOAD_FIELD(b, REGION_STATE, e->group, CpuGroup, lanes);
-    branch_likely(b, LLVMBuildICmp(b, LLVMIntEQ, lanes, e->mask, ""), whole, part);
+    branch_likely(b, is_whole_group(e), whole, part);
 
     LLVMPositionBuilderAtEnd(b, part);
     Type types[] = {pointer_type(), pointer_type(), int_type(32), int_type(32)};
     Ref split = LOAD_POINTER(b, REGION_CONSTANT, e->block, CpuBlock, split);
-    LLVMBuildCall2(b, LLVMFunctionType(void_type(), types, COUNT_OF(types), false), split,
-                   (Ref[]){e->block, e->group, e->mask, point}, COUNT_OF(types), "");
+    Ref args[] = {e->block, e->group, e->mask, const_int(32, e->point)};
+    LLVMBuildCall2(b, LLVMFunctionType(void_type(), types, COUNT_OF(types), false), split, args,
+                   COUNT_OF(types), "");
     note_waits(e, UINT32_MAX);
     LLVMBuildBr(b, next_waiting(e));
     LLVMPositionBuilderAtEnd(b, whole);
@@ -56,9 +66,9 @@ static void split_unless_whole(Emitter *e, Ref point)
 static void suspend(Emitter *e)
 {
     Builder b = e->b;
-    Ref point = const_int(32, ++e->point);
-    if (!ir_runs_alone(e->current))
-        split_unless_whole(e, point);
+    Ref point = const_int(32, e->point);
+    if (e->frame.points.items[e->point].wait != CPU_WAIT_STEP)
+        split_unless_whole(e);
     STORE_FIELD(b, point, e->group, CpuGroup, point);
     note_waits(e, 1U << e->frame.points.items[e->point].wait);
     LLVMBuildBr(b, e->suspended);
@@ -70,11 +80,11 @@ static void suspend(Emitter *e)
 }
 
 // Returns where both ways meet again. The builder is left on the way that suspends.
-static Label suspend_only_if(Emitter *e, Ref condition)
+static Label suspend_only_if(Emitter *e, Ref condition, bool is_common)
 {
     Builder b = e->b;
     Label stop = new_label(b, "stop"), go_on = new_label(b, "go_on");
-    if (LLVMIsConstant(condition))
+    if (is_common)
         LLVMBuildCondBr(b, condition, stop, go_on);
     else
         branch_likely(b, LLVMBuildNot(b, condition, ""), go_on, stop);
@@ -159,7 +169,7 @@ static void emit_exchange(Emitter *e, const IrInst *inst)
         LLVMBuildStore(b, result, locals[i] = new_local(b, LLVMTypeOf(result)));
     }
 
-    Label go_on = suspend_only_if(e, is_nonzero(b, late_partners(e, members)));
+    Label go_on = suspend_only_if(e, is_nonzero(b, late_partners(e, members)), false);
     meet_partners(e, inst, locals);
     continue_at(b, go_on);
     begin_epoch(e);
@@ -167,16 +177,24 @@ static void emit_exchange(Emitter *e, const IrInst *inst)
         results[i] = load_local(b, locals[i]);
 }
 
+static void emit_yield(Emitter *e, const IrInst *inst)
+{
+    Builder b = e->b;
+    Label go_on = suspend_only_if(e, scalar_of(e, inst->args[0]), ir_is_step(inst));
+    if (ir_is_step(inst)) {
+        Label whole = new_label(b, "whole");
+        branch_likely(b, is_whole_group(e), whole, go_on);
+        LLVMPositionBuilderAtEnd(b, whole);
+    }
+    suspend(e);
+    continue_at(b, go_on);
+    begin_epoch(e);
+}
+
 void emit_suspension(Emitter *e, const IrInst *inst)
 {
-    if (inst->op == IR_BARRIER) {
-        emit_barrier(e, inst);
-    } else if (inst->op == IR_EXCHANGE) {
-        emit_exchange(e, inst);
-    } else {
-        Label go_on = suspend_only_if(e, scalar_of(e, inst->args[0]));
-        suspend(e);
-        continue_at(e->b, go_on);
-        begin_epoch(e);
-    }
+    e->point++;
+    (inst->op == IR_BARRIER    ? emit_barrier
+     : inst->op == IR_EXCHANGE ? emit_exchange
+                               : emit_yield)(e, inst);
 }

@@ -102,10 +102,10 @@ static const IrBlock *anchor_of(const IrInst *inst)
     const IrBlock *block = inst->block;
     const IrLoop *loop = block->loop;
     if (inst->op == IR_PHI) {
-        loop = loop && loop->header == block ? loop->parent : loop;
+        loop = ir_is_header(block) ? loop->parent : loop;
         block = block->dominator;
     }
-    while (block->loop != loop || !(ir_runs_alone(block) || (loop && loop->header == block)))
+    while (block->loop != loop || !(ir_runs_alone(block) || ir_is_header(block)))
         block = block->dominator;
     return block;
 }

@@ -18,6 +18,7 @@ add_library(heddle-simt STATIC
     simplify.c
     specialize.c
     ssa.c
+    stream.c
     verify.c
     yield.c
 )

@@ -6,7 +6,7 @@
 static bool splits(const IrBlock *block)
 {
     IR_EACH_INST (inst, block)
-        if (ir_suspends(inst))
+        if (ir_suspends(inst) && !ir_is_step(inst))
             return !ir_runs_alone(block);
     return false;
 }

@@ -151,6 +151,10 @@ struct IrFunction {
 #define IR_EACH_INST(inst, block)                                                               \
     for (IrInst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, true); \
          inst = inst##_next)
+
+#define EACH_LOOP_INST(inst, function, loop)                                 \
+    for (uint32_t id_ = (loop)->header->id; id_ <= (loop)->latch->id; id_++) \
+        IR_EACH_INST (inst, (function)->blocks.items[id_])
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Starts with an empty entry block.
@@ -190,6 +194,11 @@ static inline bool ir_loop_has(const IrLoop *loop, const IrBlock *block)
     return !loop || (loop->header->id <= block->id && block->id <= loop->latch->id);
 }
 
+static inline bool ir_is_header(const IrBlock *block)
+{
+    return block->loop && block->loop->header == block;
+}
+
 static inline bool ir_is_leaf(const IrInst *inst)
 {
     return ir_is(inst, IR_PURE) && !inst->arg_count && inst->op != IR_ROUTINE;
@@ -197,12 +206,19 @@ static inline bool ir_is_leaf(const IrInst *inst)
 
 static inline bool ir_is_access(const IrInst *inst)
 {
-    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
+    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC ||
+           inst->op == IR_PREFETCH;
 }
 
 static inline bool ir_suspends(const IrInst *inst)
 {
     return inst->op == IR_BARRIER || inst->op == IR_EXCHANGE || inst->op == IR_YIELD;
+}
+
+// A group skips such a point unless it is whole there.
+static inline bool ir_is_step(const IrInst *inst)
+{
+    return inst->op == IR_YIELD && inst->imm == CPU_WAIT_STEP;
 }
 
 static inline bool ir_is_uniform(const IrInst *inst)
@@ -235,9 +251,9 @@ static inline unsigned ir_access_bits(const IrInst *access)
 
 static inline unsigned ir_access_count(const IrInst *access)
 {
-    return access->op == IR_STORE  ? access->arg_count - 1
-           : access->op == IR_LOAD ? access->count
-                                   : 1;
+    return access->op == IR_STORE    ? access->arg_count - 1
+           : access->op != IR_ATOMIC ? access->count
+                                     : 1;
 }
 
 void ir_print(FILE *out, const IrFunction *function);

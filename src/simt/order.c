@@ -48,11 +48,6 @@ static void find_loops(IrFunction *function)
     }
 }
 
-static bool is_header(const IrBlock *block)
-{
-    return block->loop && block->loop->header == block;
-}
-
 typedef struct Sorter {
     Arena *arena;
     Blocks sorted;
@@ -70,9 +65,9 @@ static void place(Sorter *s, IrBlock *block)
     VEC_PUSH(s->arena, &s->sorted, block);
     for (uint32_t i = block->successor_count; i-- > 0;) {
         IrBlock *next = block->successors[i];
-        uint32_t forward_edges = next->predecessors.count - is_header(next);
+        uint32_t forward_edges = next->predecessors.count - ir_is_header(next);
         if (next->id > block->id && ++s->placed_predecessors[next->id] == forward_edges)
-            VEC_PUSH(s->arena, ready_in(s, is_header(next) ? next->loop->parent : next->loop),
+            VEC_PUSH(s->arena, ready_in(s, ir_is_header(next) ? next->loop->parent : next->loop),
                      next);
     }
 }
@@ -83,7 +78,7 @@ static void place_loop(Sorter *s, const IrLoop *loop, IrBlock *header)
     place(s, header);
     for (Blocks *ready = ready_in(s, loop); ready->count;) {
         IrBlock *block = VEC_POP(ready);
-        if (is_header(block))
+        if (ir_is_header(block))
             place_loop(s, block->loop, block);
         else
             place(s, block);

@@ -49,10 +49,14 @@ void lay_out_local_memory(IrFunction *function, bool may_interleave);
 
 // yield.c: makes loops that may wait for another thread give way to it.
 void yield_in_spin_loops(IrFunction *function);
+void yield_periodically(IrFunction *function, const IrLoop *loop, CpuWait wait, uint32_t period);
 
 // shape.c: finds each value's shape and each block's `waiting` set. Needs closed loops. Without
 // `track_steps`, a value is either uniform or varying.
 void infer_shapes(IrFunction *function, bool track_steps);
+
+// stream.c: keeps a block's warps in step through loops that stride across memory, and prefetches.
+void stream_strided_loops(IrFunction *function);
 
 // groups.c: finds each block's `one_group` and `all_lanes`.
 void trace_groups(IrFunction *function, bool has_full_warps);

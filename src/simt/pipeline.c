@@ -70,6 +70,11 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
         infer_shapes(kernel, track_steps);
     }
 
+    if (is_enabled(options, OPTIMIZE_STREAM)) {
+        stream_strided_loops(kernel);
+        infer_shapes(kernel, track_steps);
+    }
+
     form_addresses(kernel, is_enabled(options, OPTIMIZE_ADDRESSES));
     simplify(kernel, options, false);
     infer_shapes(kernel, track_steps);

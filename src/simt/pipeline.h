@@ -14,6 +14,7 @@
     X(INTERLEAVE, "interleave") /* interleave local memory by lane */                        \
     X(CONVERGENCE, "convergence") /* drop masks and exchanges where the warp is one group */ \
     X(ROWS, "rows")             /* run one warp of neighbouring blocks in turn */            \
+    X(STREAM, "stream")         /* run strided loops in step, and prefetch */                \
     X(LLVM, "llvm")             /* run LLVM's optimiser */
 // clang-format on
 

@@ -8,10 +8,6 @@ enum {
     TRIPS_BETWEEN_YIELDS = 64,
 };
 
-#define EACH_LOOP_INST(inst, function, loop)                                 \
-    for (uint32_t id_ = (loop)->header->id; id_ <= (loop)->latch->id; id_++) \
-        IR_EACH_INST (inst, (function)->blocks.items[id_])
-
 static bool polls(const IrInst *inst)
 {
     return inst->op == IR_ATOMIC || (inst->op != IR_STORE && inst->ordering != IR_PLAIN);
@@ -23,8 +19,7 @@ static bool may_spin(const IrFunction *function, const IrLoop *loop, Bitset poll
     bitset_clear(polled);
     for (bool changed = true; changed;) {
         changed = false;
-        EACH_LOOP_INST(inst, function, loop)
-        {
+        EACH_LOOP_INST (inst, function, loop) {
             bool depends = polls(inst);
             for (uint32_t i = inst->op == IR_STORE; i < inst->arg_count; i++)
                 depends |= bitset_has(polled, inst->args[i]->id);
@@ -36,7 +31,7 @@ static bool may_spin(const IrFunction *function, const IrLoop *loop, Bitset poll
     return false;
 }
 
-static void yield_now_and_then(IrFunction *function, const IrLoop *loop)
+void yield_periodically(IrFunction *function, const IrLoop *loop, CpuWait wait, uint32_t period)
 {
     IrBlock *header = loop->header;
     IrBuilder b = ir_builder_before(function, function->blocks.items[0]->first);
@@ -46,9 +41,9 @@ static void yield_now_and_then(IrFunction *function, const IrLoop *loop)
 
     b = ir_builder_before(function, loop->latch->last);
     IrInst *next = ir_binary_const(&b, IR_ADD, trips, 1);
-    next = ir_binary_const(&b, IR_UREM, next, TRIPS_BETWEEN_YIELDS);
+    next = ir_binary_const(&b, IR_UREM, next, period);
     IrInst *is_due = ir_compare(&b, IR_EQ, next, zero);
-    ir_emit(&b, IR_YIELD, 0, CPU_WAIT_YIELD, 1, &is_due);
+    ir_emit(&b, IR_YIELD, 0, wait, 1, &is_due);
     for (uint32_t i = 0; i < trips->arg_count; i++)
         trips->args[i] = header->predecessors.items[i] == loop->latch ? next : zero;
 }
@@ -58,8 +53,8 @@ void yield_in_spin_loops(IrFunction *function)
     VEC(IrLoop *) spinning = {0};
     Bitset polled = bitset_new(function->arena, function->inst_count);
     IR_EACH_BLOCK (block, function)
-        if (block->loop && block->loop->header == block && may_spin(function, block->loop, polled))
+        if (ir_is_header(block) && may_spin(function, block->loop, polled))
             VEC_PUSH(function->arena, &spinning, block->loop);
     VEC_EACH (loop, &spinning)
-        yield_now_and_then(function, *loop);
+        yield_periodically(function, *loop, CPU_WAIT_YIELD, TRIPS_BETWEEN_YIELDS);
 }

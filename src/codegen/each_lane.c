@@ -23,20 +23,14 @@ static void access_one_lane(const LaneLoop *loop, const Access *access, Ref poin
 
 void access_each_lane(Builder b, const Access *access, Ref *results)
 {
-    Spilled base = spill(b, &access->base, new_scratch(b, 1));
-    Spilled indices[ADDRESS_MAX_TERMS], values[IR_MAX_ELEMENTS];
-    for (unsigned i = 0; i < access->term_count; i++)
-        indices[i] = spill(b, &access->indices[i], new_scratch(b, 1));
+    SpilledAddress address = spill_address(b, access);
+    Spilled values[IR_MAX_ELEMENTS];
     for (unsigned i = 0; i < access->value_count; i++)
         values[i] = spill(b, &access->values[i], new_scratch(b, 1));
     Ref memory = new_scratch(b, access->result_count);
 
     LaneLoop loop = begin_lane_loop(b, access->mask);
-    Ref lane_indices[ADDRESS_MAX_TERMS];
-    for (unsigned i = 0; i < access->term_count; i++)
-        lane_indices[i] = read_lane(&loop, &indices[i]);
-    Ref pointer = sum_address(b, access, read_lane(&loop, &base), lane_indices);
-    access_one_lane(&loop, access, pointer, values, memory);
+    access_one_lane(&loop, access, read_address(&loop, access, &address), values, memory);
     end_lane_loop(&loop);
 
     for (unsigned i = 0; i < access->result_count; i++)

@@ -1,0 +1,1 @@
+heddle_unit_test(simt-passes SOURCES passes.c LIBRARIES heddle-simt)

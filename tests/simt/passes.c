@@ -1,0 +1,215 @@
+// What the passes find out about small kernels. Results are checked elsewhere, by running them: a
+// miss here would only be slow.
+#include "ptx/module.h"
+#include "simt/address.h"
+#include "simt/frame.h"
+#include "simt/lower/lower.h"
+#include "simt/pipeline.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define DYNAMIC INT64_MIN
+
+static Arena arena;
+
+static int release(void **state)
+{
+    (void)state;
+    arena_release(&arena);
+    return 0;
+}
+
+// The body finds x and y, the parameter n and the pointer `out` in registers of those names.
+static IrFunction *compile_with(const char *functions, const char *body, BlockShape block)
+{
+    const char *text = arena_printf(&arena,
+                                    ".version 7.0\n.target sm_80\n.address_size 64\n%s\n"
+                                    ".entry k(.param .u64 out_, .param .u32 n_) {\n"
+                                    ".reg .b32 x, y, n, r, s; .reg .b64 out, a; .reg .pred p;\n"
+                                    "mov.u32 x, %%tid.x; mov.u32 y, %%tid.y;\n"
+                                    "ld.param.u32 n, [n_]; ld.param.u64 out, [out_];\n%s\n}",
+                                    functions, body);
+    PtxError error;
+    PtxModule *module = ptx_parse(text, strlen(text), &error);
+    if (!module)
+        fail_msg("%s", error.message);
+    IrFunction *kernel = lower_kernel(&arena, module, ptx_find_function(module, "k"));
+    run_pipeline(kernel, &(CompileOptions){.block = block});
+    ptx_free(module);
+    return kernel;
+}
+
+static IrFunction *compile(const char *body, uint32_t x, uint32_t y)
+{
+    return compile_with("", body, (BlockShape){{x, y, 1}});
+}
+
+static unsigned count(const IrFunction *kernel, IrOp op, const IrInst **last)
+{
+    unsigned found = 0;
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INST (inst, block)
+            if (inst->op == op) {
+                found++;
+                if (last)
+                    *last = inst;
+            }
+    return found;
+}
+
+static const IrInst *last_of(const IrFunction *kernel, IrOp op)
+{
+    const IrInst *last = NULL;
+    assert_true(count(kernel, op, &last));
+    return last;
+}
+
+// The shape of what the body leaves in r.
+static Shape shape_after(const char *body, uint32_t x, uint32_t y)
+{
+    const char *stored = arena_printf(&arena, "%s st.global.u32 [out], r;", body);
+    return last_of(compile(stored, x, y), IR_STORE)->args[1]->shape;
+}
+
+static void check_steps(Shape shape, const int64_t *steps)
+{
+    assert_int_equal(shape.kind, SHAPE_LINEAR);
+    for (int k = 0; k < LANE_BITS; k++)
+        assert_int_equal(shape.dynamic >> k & 1 ? DYNAMIC : shape.steps[k], steps[k]);
+}
+
+#define ASSERT_STEPS(shape, ...) check_steps(shape, (int64_t[LANE_BITS]){__VA_ARGS__})
+#define ASSERT_VARYING(shape) assert_int_equal((shape).kind, SHAPE_VARYING)
+
+static void indices_are_linear(void **state)
+{
+    (void)state;
+    ASSERT_STEPS(shape_after("mad.lo.u32 r, y, n, x;", 16, 16), 1, 2, 4, 8, DYNAMIC);
+    ASSERT_STEPS(shape_after("mad.lo.u32 r, y, 100, x;", 8, 8), 1, 2, 4, 100, 200);
+    ASSERT_STEPS(shape_after("mad.lo.u32 r, y, n, x;", 96, 4), 1, 2, 4, 8, 16);
+    ASSERT_STEPS(shape_after("shr.u32 r, x, 3;", 256, 1), 0, 0, 0, 1, 2);
+    ASSERT_STEPS(shape_after("rem.s32 r, x, 4;", 256, 1), 1, 2);
+    ASSERT_STEPS(shape_after("xor.b32 r, x, 2;", 256, 1), 1, -2, 4, 8, 16);
+    ASSERT_STEPS(shape_after("shl.b32 r, n, 8; or.b32 r, r, x;", 256, 1), 1, 2, 4, 8, 16);
+}
+
+static void carries_between_lanes_are_varying(void **state)
+{
+    (void)state;
+    ASSERT_VARYING(shape_after("add.u32 r, x, 1; and.b32 r, r, 31;", 256, 1));
+    ASSERT_VARYING(shape_after("add.u32 r, x, n; shr.u32 r, r, 5;", 256, 1));
+    ASSERT_VARYING(shape_after("mov.u32 r, x;", 20, 20));
+}
+
+static void aligned_thresholds_are_uniform(void **state)
+{
+    (void)state;
+    ASSERT_STEPS(shape_after("setp.lt.u32 p, x, 64; selp.u32 r, n, 7, p;", 256, 1), 0);
+    ASSERT_STEPS(shape_after("setp.gt.u32 p, x, 31; selp.u32 r, n, 7, p;", 256, 1), 0);
+    ASSERT_VARYING(shape_after("setp.gt.u32 p, x, 32; selp.u32 r, n, 7, p;", 256, 1));
+}
+
+static void a_counter_is_varying_only_after_lanes_leave_apart(void **state)
+{
+    (void)state;
+    const char *loop = "mov.u32 r, 0; L: add.u32 r, r, 1; %s setp.lt.u32 p, r, %s; @p bra L;";
+    ASSERT_STEPS(shape_after(arena_printf(&arena, loop, "", "n"), 64, 1), 0);
+    ASSERT_VARYING(shape_after(arena_printf(&arena, loop, "", "x"), 64, 1));
+    IrFunction *inside = compile(arena_printf(&arena, loop, "st.global.u32 [out], r;", "x"), 64, 1);
+    ASSERT_STEPS(last_of(inside, IR_STORE)->args[1]->shape, 0);
+}
+
+static void a_walking_pointer_keeps_its_narrow_index(void **state)
+{
+    (void)state;
+    IrFunction *kernel = compile("add.u32 r, x, n; mad.wide.s32 a, r, 4, out; mov.u32 s, 0;"
+                                 "L: st.global.u32 [a], s; add.u64 a, a, 128; add.u32 s, s, 1;"
+                                 "setp.lt.u32 p, s, n; @p bra L;",
+                                 32, 1);
+    const IrInst *address = last_of(kernel, IR_STORE)->args[0];
+    assert_int_equal(address_term_count(address), 1);
+    AddressTerm term = address_term(address, 0);
+    assert_true(term.is_signed && term.index->bits == 32 && ir_is_const(term.scale, 4));
+    ASSERT_STEPS(term.index->shape, 1, 2, 4, 8, 16);
+    ASSERT_STEPS(address->args[0]->shape, 0);
+}
+
+static void only_lanes_that_may_be_apart_exchange(void **state)
+{
+    (void)state;
+    const char *body = "setp.lt.u32 p, x, n; %s shfl.sync.down.b32 r, x, 1, 31, -1;"
+                       "st.global.u32 [out], r; L: st.global.u32 [out + 4], n;";
+    assert_int_equal(count(compile(arena_printf(&arena, body, ""), 64, 1), IR_EXCHANGE, NULL), 0);
+    assert_int_equal(
+        count(compile(arena_printf(&arena, body, "@p ret;"), 64, 1), IR_EXCHANGE, NULL), 0);
+    assert_int_equal(
+        count(compile(arena_printf(&arena, body, "@p bra L;"), 64, 1), IR_EXCHANGE, NULL), 1);
+}
+
+static void only_loops_that_poll_yield(void **state)
+{
+    (void)state;
+    const char *loop = "mov.u32 s, 0; L: atom.global.add.u32 r, [out], 1; add.u32 s, s, 1;"
+                       "setp.lt.u32 p, %s, n; @p bra L;";
+    assert_int_equal(count(compile(arena_printf(&arena, loop, "s"), 32, 1), IR_YIELD, NULL), 0);
+    assert_int_equal(count(compile(arena_printf(&arena, loop, "r"), 32, 1), IR_YIELD, NULL), 1);
+}
+
+static void the_frame_holds_what_crosses_a_barrier(void **state)
+{
+    (void)state;
+    Frame frame = plan_frame(compile("mul.lo.u32 r, x, x; mul.lo.u32 s, r, r; bar.sync 0;"
+                                     "add.u32 s, s, n; st.global.u32 [out], s;",
+                                     64, 1));
+    assert_int_equal(frame.points.count, 2);
+    assert_int_equal(frame.points.items[1].wait, CPU_WAIT_BLOCK);
+    assert_int_equal(frame.points.items[1].slot_count, 1);
+    assert_int_equal(frame.bytes, CPU_WARP_LANES * sizeof(uint32_t));
+}
+
+static void only_recursion_needs_a_stack(void **state)
+{
+    (void)state;
+    const char *function = ".func (.reg .b32 r) f(.reg .b32 v) { .reg .pred p; mov.u32 r, v;"
+                           "setp.gt.u32 p, v, 1; shr.u32 v, v, 1; %s add.u32 r, r, v; ret; }";
+    const char *body = "call (r), f, (x); call (r), f, (r); st.global.u32 [out], r;";
+    BlockShape block = {{32, 1, 1}};
+    assert_false(compile_with(arena_printf(&arena, function, ""), body, block)->has_stack);
+    assert_true(compile_with(arena_printf(&arena, function, "@p call (r), f, (v);"), body, block)
+                    ->has_stack);
+}
+
+static void a_cycle_with_two_entries_becomes_one_loop(void **state)
+{
+    (void)state;
+    IrFunction *kernel = compile("mov.u32 r, x; setp.lt.u32 p, x, n; @p bra B;"
+                                 "A: mul.lo.u32 r, r, 3; B: add.u32 r, r, 1;"
+                                 "setp.lt.u32 p, r, 1000; @p bra A; st.global.u32 [out], r;",
+                                 32, 1);
+    unsigned headers = 0;
+    IR_EACH_BLOCK (block, kernel)
+        headers += ir_is_header(block);
+    assert_int_equal(headers, 1);
+    assert_int_equal(count(kernel, IR_MUL, NULL), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(indices_are_linear),
+        cmocka_unit_test(carries_between_lanes_are_varying),
+        cmocka_unit_test(aligned_thresholds_are_uniform),
+        cmocka_unit_test(a_counter_is_varying_only_after_lanes_leave_apart),
+        cmocka_unit_test(a_walking_pointer_keeps_its_narrow_index),
+        cmocka_unit_test(only_lanes_that_may_be_apart_exchange),
+        cmocka_unit_test(only_loops_that_poll_yield),
+        cmocka_unit_test(the_frame_holds_what_crosses_a_barrier),
+        cmocka_unit_test(only_recursion_needs_a_stack),
+        cmocka_unit_test(a_cycle_with_two_entries_becomes_one_loop),
+    };
+    return cmocka_run_group_tests(tests, NULL, release);
+}
