@@ -74,7 +74,7 @@ EXPORT real MATH(cbrt)(real x)
     Pair root = pair_times(c.m_times_guess, c.guess);
     real growth = c.miss * fma(c.miss, R(5.0 / 9), R(2.0 / 3)); // (1 - miss)^(-2/3) - 1
     real result = (root.hi + fma(root.hi, growth, root.lo)) * power_of_two(c.exponent);
-    return x == 0 || fabs(x) == INF ? x : copysign(result, x);
+    return x == 0 || fabs(x) == INF ? x + x : copysign(result, x);
 }
 
 EXPORT real MATH(rcbrt)(real x)
