@@ -189,7 +189,7 @@ static Words cuda_macros(Job *job)
     Words command = {0}, architectures = {0};
     VEC_EACH (target, &job->targets)
         WORDS_ADD(job->arena, &architectures, FORMAT("%u0", target->announced));
-    ADD("-D__CUDACC__",
+    ADD("-D__CUDACC__", "-U__CUDA_ARCH_LIST__",
         FORMAT("-D__CUDA_ARCH_LIST__=%s", words_join(job->arena, architectures, ",")),
         when(options->runtime_compilation, "-D__CUDACC_RTC__"),
         when(is_relocatable(job), "-D__CUDACC_RDC__"),
@@ -234,7 +234,7 @@ Words command_for_cuda(Job *job, const char *source)
 
     words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, cuda_macros(job));
-    ADD("-include", FORMAT("%s/heddle/prelude.h", job->tree.include));
+    ADD("-include", "heddle/prelude.h");
     words_extend(job->arena, &command, preprocessor_flags(job));
     words_extend(job->arena, &command, warning_flags(job));
     words_extend(job->arena, &command, host_flags(job, true));
@@ -248,8 +248,10 @@ static Words device_code_flags(Job *job, Target target)
     const Options *options = &job->options;
     Words command = {0};
     // Below -O3, tiles that nvcc keeps in registers stay in local memory.
-ADD(options->device_debug ? "-O1" : "-O3");
+    ADD(options->device_debug ? "-O1" : "-O3");
     ADD(FORMAT("--cuda-feature=+ptx%u", target.ptx_version), "-gline-directives-only");
+    // Comments about inlining would be most of the text.
+    ADD("-fno-verbose-asm");
     // Plain "fast" would also fuse inside the math library, and ruin its error bounds.
     ADD(switch_is_on(options->fmad, true) ? "-ffp-contract=fast-honor-pragmas"
                                           : "-ffp-contract=off");

@@ -66,7 +66,8 @@ bool is_users(const Decl *decl)
 void report(Sema &sema, SourceLocation place, DiagnosticsEngine::Level level, StringRef message)
 {
     DiagnosticsEngine &diagnostics = sema.getDiagnostics();
-    diagnostics.Report(place, diagnostics.getCustomDiagID(level, "%0")) << message;
+    if (level != DiagnosticsEngine::Warning || !diagnostics.getIgnoreAllWarnings())
+        diagnostics.Report(place, diagnostics.getCustomDiagID(level, "%0")) << message;
 }
 
 FunctionDecl *earlier_declaration(Sema &sema, FunctionDecl *function)
