@@ -9,4 +9,7 @@
     typedef CUresult (*PFN_##name)(__HEDDLE_PARAMETERS(__VA_ARGS__));
 #include "heddle/driver/functions.def"
 
+typedef PFN_cuGetProcAddress PFN_cuGetProcAddress_v12000;
+typedef PFN_cuTensorMapEncodeTiled PFN_cuTensorMapEncodeTiled_v12000;
+
 #endif

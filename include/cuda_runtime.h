@@ -11,6 +11,8 @@
 #ifdef __cplusplus
 extern "C++" {
 #include "heddle/runtime/overloads.h"
+#include "surface_functions.h"
+#include "texture_fetch_functions.h"
 }
 #endif
 

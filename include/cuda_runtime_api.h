@@ -49,6 +49,21 @@ cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, voi
 
 // The driver supplies this to a kernel that runs in a graph.
 __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+
+// Before compute capability 9.0 a dependent kernel never starts early, so there is nothing to do.
+__device__ __forceinline__ void cudaGridDependencySynchronize(void)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__device__ __forceinline__ void cudaTriggerProgrammaticLaunchCompletion(void)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
 #endif
 
 #ifdef __cplusplus

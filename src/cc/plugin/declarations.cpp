@@ -272,6 +272,7 @@ class BeforeCodegen : public SemaConsumer
     void InitializeSema(Sema &parser_actions) override
     {
         sema = &parser_actions;
+        heddle::offer_fallback_names(*sema);
         language.GPUAllowDeviceInit = true;
         sema->getPreprocessor().setTokenWatcher([this](const Token &token) {
             if (token.is(tok::lesslessless))

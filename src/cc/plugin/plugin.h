@@ -4,6 +4,7 @@
 namespace clang
 {
 class Preprocessor;
+class Sema;
 }
 
 namespace llvm
@@ -17,6 +18,9 @@ namespace heddle
 
 // Corrects the main file, and each of the user's headers as it is included.
 void correct_spelling(clang::Preprocessor &preprocessor);
+
+// Lets a name that the program does not declare mean one of __heddle_fallback.
+void offer_fallback_names(clang::Sema &sema);
 
 bool is_device_code(const llvm::Module &module);
 

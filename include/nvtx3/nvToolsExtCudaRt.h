@@ -1,0 +1,5 @@
+// NVTX, with the runtime types whose handles it can name.
+#pragma once
+
+#include "../driver_types.h"
+#include "nvToolsExtCuda.h"
