@@ -204,6 +204,12 @@ void check_variable(Sema &sema, VarDecl *variable)
         finish_sharing(sema, variable);
     // Any instantiation, even by an earlier check, leaves the switch on.
     const_cast<LangOptions &>(sema.getLangOpts()).GPUAllowDeviceInit = false;
+    // With the switch on, Clang offers every const variable to the device, constructor or not.
+    const auto *constant = variable->getAttr<CUDAConstantAttr>();
+    if (constant && constant->isImplicit()) {
+        variable->dropAttr<CUDAConstantAttr>();
+        sema.CUDA().MaybeAddConstantAttr(variable);
+    }
     if (variable->hasAttr<CUDASharedAttr>() || variable->hasAttr<CUDADeviceAttr>() ||
         variable->hasAttr<CUDAConstantAttr>())
         sema.CUDA().checkAllowedInitializer(variable);
