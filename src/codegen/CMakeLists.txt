@@ -21,6 +21,7 @@ add_executable(heddle-codegen
     access.c
     arithmetic.c
     atomic.c
+    bounds.c
     control.c
     each_lane.c
     elements.c

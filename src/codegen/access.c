@@ -266,6 +266,32 @@ static void access_once(Emitter *e, const IrInst *inst, const Access *access, Re
     }
 }
 
+void prepare_accesses(Emitter *e)
+{
+    Builder b = e->b;
+    Ref pointer = LOAD_POINTER(b, REGION_CONSTANT, e->launch, CpuLaunch, longest_array);
+    Ref longest = load_from(b, REGION_STATE, int_type(64), pointer, sizeof(uint64_t));
+    LLVMSetOrdering(longest, LLVMAtomicOrderingMonotonic);
+    for (unsigned k = 0; k < INDEX_SCALE_COUNT; k++) {
+        Ref jump = const_int(64, (UINT64_C(1) << (32 + k)) - CPU_MEMORY_SLACK);
+        e->indices_cannot_wrap[k] = LLVMBuildICmp(b, LLVMIntULT, longest, jump, "");
+    }
+}
+
+// If a lone 32-bit index wraps between two active lanes, their addresses lie 2^32 scales apart. No
+// valid kernel does that unless some array is so long, which is one test for all its accesses.
+static Ref is_best_case(Emitter *e, const Access *access, const Runs *runs)
+{
+    Builder b = e->b;
+    Ref are_exact = runs_are_exact(b, access, runs);
+    if (!LLVMIsConstant(are_exact) && access->term_count == 1 && is_uniform_value(&access->base) &&
+        LLVMIsAConstantInt(access->scales[0])) {
+        unsigned k = trailing_zeros(LLVMConstIntGetZExtValue(access->scales[0]));
+        are_exact = e->indices_cannot_wrap[min_u64(k, INDEX_SCALE_COUNT - 1)];
+    }
+    return LLVMBuildAnd(b, is_full(b, access->mask), are_exact, "");
+}
+
 static void access_lanes(Emitter *e, const Access *access, Ref *results)
 {
     Builder b = e->b;
@@ -280,8 +306,7 @@ static void access_lanes(Emitter *e, const Access *access, Ref *results)
         return;
     }
     Cases cases = begin_cases(b, access);
-    Ref is_best = LLVMBuildAnd(b, is_full(b, access->mask), runs_are_exact(b, access, &runs), "");
-    begin_case(&cases, is_best, true);
+    begin_case(&cases, is_best_case(e, access, &runs), true);
     access_runs(b, access, &runs, NULL, results);
     end_case(&cases, results);
     call_access_function(e, access, results);

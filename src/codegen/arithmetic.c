@@ -241,6 +241,22 @@ static Value apply_linear(Emitter *e, const IrInst *inst, const Value *values, R
     return result;
 }
 
+// The result of a varying condition that is best computed as a mask, or NULL.
+static Ref apply_to_masks(Emitter *e, const IrInst *inst, const Value *values, Ref *args)
+{
+    if (bitset_has(e->wanted_as_lanes, inst->id))
+        return NULL;
+    if (inst->op == IR_CMP)
+        return compare_as_mask(e, inst);
+    if (!ir_is_logic(inst) || !((values[0].vector && came_from_mask(values[0].vector)) ||
+                                (values[1].vector && came_from_mask(values[1].vector))))
+        return NULL;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        args[i] = values[i].vector ? lanes_to_mask(e->b, values[i].vector)
+                                   : resize(e->b, values[i].base, CPU_WARP_LANES, true);
+    return apply(e, inst, args);
+}
+
 void emit_pure(Emitter *e, const IrInst *inst)
 {
     Value *values = ARENA_ARRAY(e->arena, Value, inst->arg_count);
@@ -248,8 +264,11 @@ void emit_pure(Emitter *e, const IrInst *inst)
     for (uint32_t i = 0; i < inst->arg_count; i++)
         values[i] = value_of(e, inst->args[i]);
 
+    Ref mask;
     if (inst->shape.kind == SHAPE_LINEAR) {
         define(e, inst, apply_linear(e, inst, values, args));
+    } else if ((mask = apply_to_masks(e, inst, values, args))) {
+        define_from(e, inst, mask_to_lanes(e->b, mask));
     } else if (lacks_vector_form(inst)) {
         define_from(e, inst, apply_lane_by_lane(e, inst, values, args));
     } else {

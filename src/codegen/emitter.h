@@ -25,6 +25,8 @@ typedef enum Region {
     REGION_STATE, // blocks, groups and frames
 } Region;
 
+enum { INDEX_SCALE_COUNT = 4 };
+
 typedef struct Definition {
     Value value;
     uint32_t epoch; // `value` may be used while this is the emitter's
@@ -47,9 +49,11 @@ typedef struct Emitter {
     LLVMModuleRef module;
     Builder b;
     Lines lines;
+    Map ladders;  // tables of masks, by the steps that they serve
     Map outlined; // functions for the slow paths of accesses, by what they do
 
     Definition *definitions; // by instruction id
+    Bitset wanted_as_lanes;  // the ids of 1-bit values that vector code consumes, not a mask
     Bitset used;             // the ids of instructions that are some operand
     BlockLabels *labels;     // by block id
     uint32_t epoch;          // changes wherever control can enter from elsewhere
@@ -62,6 +66,7 @@ typedef struct Emitter {
 
     Ref block, launch; // the CpuBlock and its CpuLaunch
     Ref params, shared;
+    Ref indices_cannot_wrap[INDEX_SCALE_COUNT]; // by log2 of the scale: see is_best_case
     Ref warp, block_x;
 
     // In a kernel that suspends:
@@ -95,6 +100,7 @@ Ref store_to(Builder b, Region region, Ref value, Ref pointer, unsigned alignmen
 Type vector_type(unsigned bits);
 Ref mask_to_lanes(Builder b, Ref mask);
 Ref lanes_to_mask(Builder b, Ref lanes);
+bool came_from_mask(Ref lanes);
 Value uniform_value(Ref scalar);
 bool is_uniform_value(const Value *value);
 Ref to_vector(Builder b, const Value *value);
@@ -120,6 +126,9 @@ Value emit_leaf(Emitter *e, const IrInst *inst);
 // arithmetic.c
 void emit_pure(Emitter *e, const IrInst *inst);
 
+// bounds.c: the mask of a varying CMP, or NULL if it needs vectors.
+Ref compare_as_mask(Emitter *e, const IrInst *inst);
+
 // lanes.c: a loop over the active lanes, for what has no good vector form.
 typedef struct LaneLoop {
     Builder b;
@@ -144,6 +153,7 @@ void write_lane(const LaneLoop *loop, Ref memory, Ref scalar);
 Ref read_all_lanes(Builder b, Ref memory, unsigned bits);
 
 // access.c
+void prepare_accesses(Emitter *e);
 void emit_access(Emitter *e, const IrInst *inst);
 void emit_prefetch(Emitter *e, const IrInst *inst);
 void emit_fence(Emitter *e, const IrInst *inst);

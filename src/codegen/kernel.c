@@ -3,7 +3,6 @@
 
 #include "codegen/emitter.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 enum { MIN_SCRATCH = IR_MAX_ELEMENTS };
@@ -168,6 +167,7 @@ static Ref emit_entry(Emitter *e)
     e->params = LOAD_POINTER(b, REGION_CONSTANT, e->launch, CpuLaunch, params);
     e->shared = LOAD_FIELD(b, REGION_CONSTANT, e->block, CpuBlock, shared);
     e->block_x = LOAD_FIELD(b, REGION_STATE, e->block, CpuBlock, index[0]);
+    prepare_accesses(e);
     e->scratch = new_scratch(b, scratch_needed(e->kernel));
     e->finished = new_label(b, "finished");
     make_labels(e);
@@ -179,27 +179,6 @@ static Ref emit_entry(Emitter *e)
     LLVMBuildRetVoid(b);
     lines_end(&e->lines);
     return entry;
-}
-
-static Ref add_constant(LLVMModuleRef module, const char *name, Ref value)
-{
-    Ref global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetAlignment(global, alignof(CpuKernel));
-    return global;
-}
-
-static Ref const_bytes(const void *bytes, size_t size)
-{
-    return LLVMConstStringInContext2(llvm_context(), bytes, size, true);
-}
-
-static Ref add_table(LLVMModuleRef module, const void *bytes, size_t size)
-{
-    Ref table = add_constant(module, "table", const_bytes(bytes, size));
-    LLVMSetLinkage(table, LLVMPrivateLinkage);
-    return table;
 }
 
 static void describe_kernel(const Emitter *e, Ref entry)

@@ -179,6 +179,27 @@ void add_attribute(Ref function, const char *name)
                             LLVMCreateEnumAttribute(llvm_context(), kind, 0));
 }
 
+Ref const_bytes(const void *bytes, size_t size)
+{
+    return LLVMConstStringInContext2(llvm_context(), bytes, size, true);
+}
+
+Ref add_constant(LLVMModuleRef module, const char *name, Ref value)
+{
+    Ref global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, sizeof(uint64_t));
+    return global;
+}
+
+Ref add_table(LLVMModuleRef module, const void *bytes, size_t size)
+{
+    Ref table = add_constant(module, "table", const_bytes(bytes, size));
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    return table;
+}
+
 Ref begin_function(Builder b, LLVMModuleRef module, const char *name, Type *parameters,
                    unsigned count)
 {

@@ -51,6 +51,11 @@ Ref call_intrinsic(Builder b, const char *name, Type *overloads, unsigned overlo
                    sizeof((Ref[]){first, __VA_ARGS__}) / sizeof(Ref))
 
 Ref call_function(Builder b, Ref function, Ref *args, unsigned arg_count);
+Ref const_bytes(const void *bytes, size_t size);
+Ref add_constant(LLVMModuleRef module, const char *name, Ref value);
+// A constant with no name outside the module.
+Ref add_table(LLVMModuleRef module, const void *bytes, size_t size);
+
 // An internal function with no result. `b` is left at its start.
 Ref begin_function(Builder b, LLVMModuleRef module, const char *name, Type *parameters,
                    unsigned count);

@@ -16,8 +16,15 @@ Ref mask_to_lanes(Builder b, Ref mask)
     return LLVMBuildBitCast(b, mask, vector_type(1), "");
 }
 
+bool came_from_mask(Ref lanes)
+{
+    return LLVMIsABitCastInst(lanes) != NULL;
+}
+
 Ref lanes_to_mask(Builder b, Ref lanes)
 {
+    if (came_from_mask(lanes))
+        return LLVMGetOperand(lanes, 0);
     return LLVMBuildBitCast(b, lanes, int_type(CPU_WARP_LANES), "");
 }
 
@@ -122,19 +129,30 @@ static void make_home(Emitter *e, const IrInst *inst)
     }
 }
 
+static void note_uses(Emitter *e, const IrInst *user)
+{
+    bool takes_masks = user->op == IR_BRANCH || user->op == IR_BALLOT || user->op == IR_PHI ||
+                       (ir_is_logic(user) && !bitset_has(e->wanted_as_lanes, user->id));
+    for (uint32_t i = 0; i < user->arg_count; i++) {
+        const IrInst *arg = user->args[i];
+        bitset_add(e->used, arg->id);
+        if (arg->block != user->block || user->op == IR_PHI)
+            make_home(e, arg);
+        else if (!takes_masks)
+            bitset_add(e->wanted_as_lanes, arg->id);
+    }
+}
+
 void make_homes(Emitter *e)
 {
     e->definitions = ARENA_ARRAY(e->arena, Definition, e->kernel->inst_count);
     e->used = bitset_new(e->arena, e->kernel->inst_count);
+    e->wanted_as_lanes = bitset_new(e->arena, e->kernel->inst_count);
     IR_EACH_BLOCK (block, e->kernel)
-        IR_EACH_INST (inst, block) {
+        for (const IrInst *inst = block->last; inst; inst = inst->previous) {
             if (inst->op == IR_PHI)
                 make_home(e, inst);
-            for (uint32_t i = 0; i < inst->arg_count; i++) {
-                bitset_add(e->used, inst->args[i]->id);
-                if (inst->args[i]->block != block || inst->op == IR_PHI)
-                    make_home(e, inst->args[i]);
-            }
+            note_uses(e, inst);
         }
 }
 

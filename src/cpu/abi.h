@@ -63,7 +63,8 @@ struct CpuLaunch {
     const void *params;
     const uint64_t *symbols; // the address of each module-scope variable, by its index
     const CpuServices *services;
-    atomic_bool stopped; // after a fault: blocks that spin give up
+    const atomic_uint_least64_t *longest_array; // in bytes: bounds what one index can span
+    atomic_bool stopped;                        // after a fault: blocks that spin give up
 };
 
 // Why a group of lanes stopped running.

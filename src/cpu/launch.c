@@ -1,5 +1,6 @@
 // Checks a launch, and turns it into a task.
 #include "cpu/kernel.h"
+#include "cpu/memory.h"
 #include "cpu/stream.h"
 
 #include <limits.h>
@@ -92,6 +93,7 @@ CUresult kernel_task(const Operation *operation, Task **made)
         .params = kernel->parameters,
         .symbols = function->module->symbols,
         .services = &kernel_services,
+        .longest_array = &memory_longest_array,
     };
     TRY(check_shape(&kernel->launch, function, operation->is_cooperative));
     TRY(launch_pack(kernel->parameters, function->ptx, params->kernelParams, params->extra));

@@ -12,6 +12,9 @@ typedef struct Record {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
 static LIST_HEAD(, Record) records;
+static Gauge mapped; // mappings may adjoin, and form one array
+
+atomic_uint_least64_t memory_longest_array;
 
 // Ranges that overlap are equal.
 static int compare_ranges(const void *left, const void *right)
@@ -32,6 +35,8 @@ static Record *find_record(const void *address)
 
 static void remove_record(Record *record)
 {
+    if (record->allocation.kind == MEMORY_VIRTUAL)
+        mapped.current -= record->allocation.size;
     tdelete(record, &tree, compare_ranges);
     LIST_REMOVE(record, link);
     free(record);
@@ -50,6 +55,9 @@ CUresult memory_adopt(Allocation *allocation)
         return place ? CUDA_ERROR_ALREADY_MAPPED : CUDA_ERROR_OUT_OF_MEMORY;
     }
     LIST_INSERT_HEAD(&records, record, link);
+    if (allocation->kind == MEMORY_VIRTUAL)
+        gauge_add(&mapped, allocation->size);
+    memory_longest_array = max_u64(memory_longest_array, max_u64(mapped.highest, allocation->size));
     return CUDA_SUCCESS;
 }
 

@@ -4,6 +4,8 @@
 #include "cpu/entry.h"
 #include "cpu/storage.h"
 
+#include <stdatomic.h>
+
 typedef enum MemoryKind {
     MEMORY_DEVICE,
     MEMORY_VARIABLE, // of a module
@@ -37,6 +39,9 @@ typedef struct Allocation {
     uint64_t id;
     Storage storage; // empty if the bytes are not ours to free
 } Allocation;
+
+// No array that the device could reach has ever had more bytes.
+extern atomic_uint_least64_t memory_longest_array;
 
 // Finds storage for the allocation if it has none, fills in `start`, and records it.
 CUresult memory_allocate(Allocation *allocation);

@@ -204,6 +204,11 @@ static inline bool ir_is_leaf(const IrInst *inst)
     return ir_is(inst, IR_PURE) && !inst->arg_count && inst->op != IR_ROUTINE;
 }
 
+static inline bool ir_is_logic(const IrInst *inst)
+{
+    return inst->bits == 1 && (inst->op == IR_AND || inst->op == IR_OR || inst->op == IR_XOR);
+}
+
 static inline bool ir_is_access(const IrInst *inst)
 {
     return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC ||

@@ -55,6 +55,10 @@ void yield_periodically(IrFunction *function, const IrLoop *loop, CpuWait wait, 
 // `track_steps`, a value is either uniform or varying.
 void infer_shapes(IrFunction *function, bool track_steps);
 
+// shape.c: whether no lane of a linear value lies across the end of its range from another, be it
+// read as signed or as unsigned.
+bool never_wraps(const IrInst *value);
+
 // stream.c: keeps a block's warps in step through loops that stride across memory, and prefetches.
 void stream_strided_loops(IrFunction *function);
 

@@ -88,6 +88,19 @@ static unsigned offset_bits(const IrInst *value)
     return !shape->dynamic && length <= shape->zeros && length < value->bits ? length : 64;
 }
 
+bool never_wraps(const IrInst *value)
+{
+    uint64_t span = 0;
+    for (int k = 0; k < LANE_BITS; k++) {
+        uint64_t step = value->shape.steps[k];
+        span += min_u64(min_u64(step, -step), UINT32_MAX);
+    }
+    // Lanes that are all non-negative, and close together, have no edge of the range between them.
+    bool is_small = value->known_zeros >> (value->bits - 1) && !value->shape.dynamic &&
+                    span < low_bits(value->bits - 1) && span < UINT32_MAX;
+    return is_small || offset_bits(value) < 64;
+}
+
 // For an operation that treats the bits of the base and of the offsets apart: it does to each
 // offset what it would do with a base of zero.
 static Shape apply_to_offsets(const IrInst *inst, uint64_t constant)
@@ -158,7 +171,7 @@ static Shape linear_shape(const IrInst *inst)
     case IR_ASHR:
         return by_constant && offset_bits(x) < 64 ? apply_to_offsets(inst, y->imm) : varying;
     case IR_ZEXT:
-    case IR_SEXT: return offset_bits(x) < 64 ? x->shape : varying;
+    case IR_SEXT: return never_wraps(x) ? x->shape : varying;
     case IR_UDIV:
     case IR_UREM:
         // No multiple of such a divisor falls between two lanes.
