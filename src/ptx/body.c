@@ -9,10 +9,17 @@ void parse_pragma(Parser *p)
     parser_expect(p, ';');
 }
 
+uint32_t parse_file_number(Parser *p)
+{
+    uint32_t number = p->unit.first_file + parse_count(p, INT32_MAX - p->unit.first_file);
+    p->file_count = max_u64(p->file_count, min_u64(number + 1, INT32_MAX));
+    return number;
+}
+
 static PtxSourcePlace parse_source_place(Parser *p)
 {
     PtxSourcePlace place;
-    place.file = parse_count(p, UINT32_MAX);
+    place.file = parse_file_number(p);
     place.line = parse_count(p, UINT32_MAX);
     place.column = parse_count(p, UINT32_MAX);
     return place;
@@ -273,6 +280,7 @@ static void declare_parameters(Parser *p, const PtxVariables *parameters)
 void parse_body(Parser *p, PtxFunction *function)
 {
     p->function = function;
+    p->body_number++;
     p->source = (PtxSourcePlace){0};
     scope_open(p);
     declare_parameters(p, &function->signature.results);

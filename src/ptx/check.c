@@ -5,14 +5,13 @@ enum { VERSION_WITHOUT_OLD_FORMS = 64 };
 
 static void check_target(Parser *p, const PtxMnemonic *mnemonic)
 {
-    const PtxModule *module = p->module;
+    const Unit *unit = &p->unit;
     unsigned last_target = mnemonic->form->last_target;
-    if (module->target < mnemonic->least_target)
-        INVALID(p, "needs .target sm_%u or later, not sm_%u", mnemonic->least_target,
-                module->target);
-    if (last_target && module->target > last_target && module->version >= VERSION_WITHOUT_OLD_FORMS)
+    if (unit->target < mnemonic->least_target)
+        INVALID(p, "needs .target sm_%u or later, not sm_%u", mnemonic->least_target, unit->target);
+    if (last_target && unit->target > last_target && unit->version >= VERSION_WITHOUT_OLD_FORMS)
         INVALID(p, "this form does not exist after sm_%u", last_target);
-    if (p->demotes_doubles && (mnemonic->types[0] == PTX_F64 || mnemonic->types[1] == PTX_F64))
+    if (unit->demotes_doubles && (mnemonic->types[0] == PTX_F64 || mnemonic->types[1] == PTX_F64))
         INVALID(p, "map_f64_to_f32 is not supported");
     if (mnemonic->vector_length * ptx_bits(mnemonic->types[0]) > 128)
         INVALID(p, "vectors of more than 128 bits are not supported");
@@ -20,7 +19,7 @@ static void check_target(Parser *p, const PtxMnemonic *mnemonic)
 
 const PtxMnemonic *check_mnemonic(Parser *p, Span text)
 {
-    void **slot = map_slot(&p->scratch, &p->mnemonics, text.start, text.length);
+    void **slot = map_slot(&p->scratch, &p->unit.mnemonics, text.start, text.length);
     if (*slot)
         return *slot;
     PtxMnemonic *mnemonic = *slot = ARENA_NEW(p->arena, PtxMnemonic);

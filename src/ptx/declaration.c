@@ -146,31 +146,34 @@ static void declare_registers(Parser *p, const Specifiers *s, Span name)
     }
 }
 
-// An .extern declaration and the definition are one variable, in whichever order they come.
-static PtxVariable *merge_with_earlier(Parser *p, PtxVariable *variable)
+bool definition_prevails(Parser *p, const char *name, PtxLinkage first, PtxLinkage second)
 {
-    if (p->function)
-        return NULL;
-    void **slot =
-        map_slot(p->arena, &p->module->variable_names, variable->name, strlen(variable->name));
-    PtxVariable *earlier = *slot;
-    if (!earlier)
-        *slot = variable;
-    if (!earlier || earlier->space != variable->space ||
-        (earlier->linkage != PTX_EXTERN && variable->linkage != PTX_EXTERN))
-        return NULL;
-    if (variable->linkage != PTX_EXTERN) {
-        variable->index = earlier->index;
-        *earlier = *variable;
-    }
+    if (first != PTX_WEAK && second != PTX_WEAK)
+        INVALID(p, "'%.200s' is defined twice", name);
+    return second != PTX_WEAK;
+}
+
+// Gives the variable that an initialiser should go to: a definition that gives way stays unlisted.
+static PtxVariable *redeclare(Parser *p, const Symbol *symbol, PtxVariable *variable)
+{
+    PtxVariable *earlier = symbol->variable;
+    if (symbol->kind != SYMBOL_VARIABLE || earlier->space != variable->space)
+        INVALID(p, "'%.200s' was declared differently", variable->name);
+    if (variable->linkage == PTX_EXTERN ||
+        (earlier->linkage != PTX_EXTERN &&
+         !definition_prevails(p, variable->name, earlier->linkage, variable->linkage)))
+        return variable;
+    variable->index = earlier->index;
+    *earlier = *variable;
     return earlier;
 }
 
 static PtxVariable *declare_variable(Parser *p, PtxVariable *variable)
 {
-    PtxVariable *earlier = merge_with_earlier(p, variable);
+    Span name = span_of(variable->name);
+    const Symbol *earlier = p->function ? NULL : scope_find_earlier(p, name, variable->linkage);
     if (earlier)
-        return earlier;
+        return redeclare(p, earlier, variable);
     bool is_private = variable->space == PTX_SPACE_LOCAL || variable->space == PTX_SPACE_PARAM;
     PtxVariables *list = is_private ? &p->function->variables : &p->module->variables;
     variable->index = list->count;
@@ -178,7 +181,9 @@ static PtxVariable *declare_variable(Parser *p, PtxVariable *variable)
     if (variable->space == PTX_SPACE_LOCAL)
         p->function->local_size =
             align_up(p->function->local_size, variable->alignment) + variable->size;
-    scope_declare(p, span_of(variable->name), (Symbol){SYMBOL_VARIABLE, .variable = variable});
+    scope_declare(p, name, (Symbol){SYMBOL_VARIABLE, .variable = variable});
+    if (!p->function)
+        scope_publish(p, &p->module->variable_names, name, variable->linkage, variable);
     return variable;
 }
 

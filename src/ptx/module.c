@@ -6,8 +6,6 @@
 
 static void parse_version(Parser *p)
 {
-    if (!parser_accept_directive(p, "version"))
-        parser_fail_expecting(p, ".version");
     Span text = parser_expect(p, TOKEN_NUMBER).text;
     char *dot, *end;
     unsigned long major = strtoul(text.start, &dot, 10);
@@ -17,7 +15,8 @@ static void parse_version(Parser *p)
     if (!major || major > 99 || minor > 9 || 10 * major + minor > PTX_NEWEST_VERSION)
         parser_fail(p, PTX_UNSUPPORTED_VERSION, "PTX %.*s is not supported; the newest is %d.%d",
                     SPAN_ARGS(text), PTX_NEWEST_VERSION / 10, PTX_NEWEST_VERSION % 10);
-    p->module->version = 10 * major + minor;
+    p->unit.version = 10 * major + minor;
+    p->module->version = max_u64(p->module->version, p->unit.version);
 }
 
 // sm_80, sm_90a or compute_80; 0 for any other word.
@@ -39,16 +38,27 @@ static void parse_target(Parser *p)
         Span word = parser_expect(p, TOKEN_NAME).text;
         unsigned architecture = read_architecture(word);
         if (architecture)
-            p->module->target = architecture;
+            p->unit.target = architecture;
         else if (span_equals(word, span_of("map_f64_to_f32")))
-            p->demotes_doubles = true;
+            p->unit.demotes_doubles = true;
         else if (!span_equals(word, span_of("debug")) &&
                  !span_equals(word, span_of("texmode_unified")) &&
                  !span_equals(word, span_of("texmode_independent")))
             INVALID(p, "unknown target '%.*s'", SPAN_ARGS(word));
     } while (parser_accept(p, ','));
-    if (!p->module->target)
+    if (!p->unit.target)
         INVALID(p, ".target names no architecture");
+    p->module->target = max_u64(p->module->target, p->unit.target);
+}
+
+static void parse_unit_header(Parser *p)
+{
+    p->unit = (Unit){.first_file = p->file_count};
+    scope_start_unit(p);
+    parse_version(p);
+    if (!parser_accept_directive(p, "target"))
+        parser_fail_expecting(p, ".target");
+    parse_target(p);
 }
 
 // Clang writes a byte that is not printable ASCII in octal.
@@ -71,7 +81,7 @@ static const char *parse_string(Parser *p)
 // .file 1 "path", timestamp, size     or     .file 1 "folder" "name"
 static void parse_file(Parser *p)
 {
-    PtxSourceFile file = {.number = parse_count(p, UINT32_MAX)};
+    PtxSourceFile file = {.number = parse_file_number(p)};
     file.path = parse_string(p);
     if (p->token.kind == TOKEN_STRING) {
         const char *name = parse_string(p);
@@ -142,23 +152,33 @@ static void lay_out_parameters(Parser *p, PtxFunction *kernel)
 static PtxFunction *declare_function(Parser *p, Span name, const PtxFunction *header)
 {
     PtxModule *module = p->module;
-    void **slot = map_slot(p->arena, &module->function_names, name.start, name.length);
-    PtxFunction *function = *slot;
-    if (function) {
-        if (function->is_kernel != header->is_kernel ||
-            !signatures_agree(&function->signature, &header->signature))
-            INVALID(p, "'%.200s' was declared differently on line %u", function->name,
-                    function->line);
-        return function;
+    const Symbol *earlier = scope_find_earlier(p, name, header->linkage);
+    if (earlier) {
+        if (earlier->kind != SYMBOL_FUNCTION || earlier->function->is_kernel != header->is_kernel ||
+            !signatures_agree(&earlier->function->signature, &header->signature))
+            INVALID(p, "'%.*s' was declared differently", SPAN_ARGS(name));
+        return earlier->function;
     }
     if (module->functions.count == PTX_MAX_FUNCTIONS)
         parser_fail(p, PTX_TOO_LARGE, "more than %d functions", PTX_MAX_FUNCTIONS);
-    function = *slot = arena_copy(p->arena, header, 1, sizeof *header);
+    PtxFunction *function = arena_copy(p->arena, header, 1, sizeof *header);
     function->name = arena_strndup(p->arena, name.start, name.length);
     function->index = module->functions.count;
     VEC_PUSH(p->arena, &module->functions, function);
     scope_declare(p, name, (Symbol){SYMBOL_FUNCTION, .function = function});
+    scope_publish(p, &module->function_names, name, header->linkage, function);
     return function;
+}
+
+// Gives `function` the header and the body of `definition`, and keeps who it is.
+static void take_definition(PtxFunction *function, const PtxFunction *definition)
+{
+    PtxFunction declared = *function;
+    *function = *definition;
+    function->name = declared.name;
+    function->index = declared.index;
+    function->is_address_taken = declared.is_address_taken;
+    function->is_defined = true;
 }
 
 static void parse_function(Parser *p, PtxLinkage linkage, bool is_kernel)
@@ -174,13 +194,10 @@ static void parse_function(Parser *p, PtxLinkage linkage, bool is_kernel)
         return;
 
     parser_expect(p, '{');
-    if (function->is_defined)
-        INVALID(p, "'%.200s' is defined twice", function->name);
-    function->is_defined = true;
-    function->line = header.line;
-    function->linkage = linkage;
-    function->signature = header.signature;
-    function->kernel = header.kernel;
+    // A definition that gives way is still checked, in a copy that nothing refers to.
+    if (function->is_defined && !definition_prevails(p, function->name, function->linkage, linkage))
+        function = arena_copy(p->arena, function, 1, sizeof *function);
+    take_definition(function, &header);
     if (is_kernel)
         lay_out_parameters(p, function);
     parse_body(p, function);
@@ -189,10 +206,10 @@ static void parse_function(Parser *p, PtxLinkage linkage, bool is_kernel)
 static PtxFunction *parse_function_name(Parser *p)
 {
     Span name = parser_expect(p, TOKEN_NAME).text;
-    PtxFunction *function = map_get(&p->module->function_names, name.start, name.length);
-    if (!function || function->is_kernel)
+    const Symbol *symbol = scope_find(p, name);
+    if (symbol->kind != SYMBOL_FUNCTION || symbol->function->is_kernel)
         INVALID(p, "'%.*s' is not a .func", SPAN_ARGS(name));
-    return function;
+    return symbol->function;
 }
 
 typedef struct Alias {
@@ -214,15 +231,12 @@ static Alias parse_alias(Parser *p)
 // An alias shares its target's body, which may come later in the text.
 static void resolve_alias(Parser *p, const Alias *alias)
 {
-    PtxFunction declared = *alias->name;
     p->line = alias->line;
-    if (declared.is_defined || !alias->target->is_defined ||
-        !signatures_agree(&declared.signature, &alias->target->signature))
-        INVALID(p, "'%.200s' cannot be an alias of '%.200s'", declared.name, alias->target->name);
-    *alias->name = *alias->target;
-    alias->name->name = declared.name;
-    alias->name->index = declared.index;
-    alias->name->is_address_taken = declared.is_address_taken;
+    if (alias->name->is_defined || !alias->target->is_defined ||
+        !signatures_agree(&alias->name->signature, &alias->target->signature))
+        INVALID(p, "'%.200s' cannot be an alias of '%.200s'", alias->name->name,
+                alias->target->name);
+    take_definition(alias->name, alias->target);
 }
 
 static void parse_declaration(Parser *p)
@@ -238,15 +252,15 @@ static void parse_declaration(Parser *p)
 
 static void parse_module(Parser *p)
 {
-    parse_version(p);
-    if (!parser_accept_directive(p, "target"))
-        parser_fail_expecting(p, ".target");
-    parse_target(p);
-    scope_declare_specials(p);
+    if (!parser_accept_directive(p, "version"))
+        parser_fail_expecting(p, ".version");
+    parse_unit_header(p);
 
     VEC(Alias) aliases = {0};
     while (p->token.kind != TOKEN_END) {
-        if (parser_accept_directive(p, "address_size")) {
+        if (parser_accept_directive(p, "version")) {
+            parse_unit_header(p);
+        } else if (parser_accept_directive(p, "address_size")) {
             if (parse_count(p, 64) != 64)
                 INVALID(p, "only 64-bit addresses are supported");
         } else if (parser_accept_directive(p, "target")) {

@@ -109,7 +109,7 @@ typedef struct PtxSourceFile {
 } PtxSourceFile;
 
 typedef struct PtxModule {
-    unsigned version; // 78 for ".version 7.8"
+    unsigned version; // 78 for ".version 7.8"; the highest of the units, here and below
     unsigned target;  // 80 for ".target sm_80"
     VEC(PtxFunction *) functions;
     PtxVariables variables; // .global, .const and .shared, those declared in functions included
@@ -134,6 +134,10 @@ typedef struct PtxError {
 } PtxError;
 
 // NULL on failure, and `error` says why. The text need not end in a NUL, and ends at one if it has.
+//
+// Texts that are joined are linked: each .version starts a unit, to which names without .visible,
+// .weak or .extern are private. Of several .weak definitions, a .visible one or else the first
+// stays.
 PtxModule *ptx_parse(const char *text, size_t length, PtxError *error);
 void ptx_free(PtxModule *module);
 

@@ -11,9 +11,9 @@ PtxOperand operand_group(Parser *p, PtxOperandKind kind, const PtxOperand *eleme
 
 void note_use(Parser *p, Symbol *symbol)
 {
-    if (symbol->last_user == p->function)
+    if (symbol->last_user == p->body_number)
         return;
-    symbol->last_user = p->function;
+    symbol->last_user = p->body_number;
     if (symbol->kind == SYMBOL_FUNCTION)
         VEC_PUSH(p->arena, &p->function->callees, symbol->function);
     else if (symbol->variable->space <= PTX_SPACE_SHARED)

@@ -54,7 +54,7 @@ typedef struct Symbol {
     uint8_t components; // of a vector register; otherwise 0
     uint32_t range;     // the n of name<n>
     uint32_t number;    // of the first register, of the label's instruction, or within a range
-    const PtxFunction *last_user;
+    uint32_t last_user; // the last body that named it
     union {
         PtxSpecial special;
         PtxVariable *variable;
@@ -81,6 +81,14 @@ typedef struct LabelUse {
     PtxOperand *operand;
 } LabelUse;
 
+// One of the texts that were joined.
+typedef struct Unit {
+    unsigned version, target;
+    bool demotes_doubles;
+    uint32_t first_file; // added to its .file numbers
+    Map mnemonics;       // those checked against its target
+} Unit;
+
 typedef struct Parser {
     PtxModule *module;
     Arena *arena;  // the module's
@@ -98,11 +106,13 @@ typedef struct Parser {
 
     Scope scopes[PTX_MAX_NESTING + 2];
     unsigned scope_depth; // 0 is the module
-    Map mnemonics;
+    Map exported;         // the names that units share
+    uint32_t file_count;  // one more than the highest .file number
     uint64_t initialized_bytes;
-    bool demotes_doubles;
+    Unit unit;
 
     PtxFunction *function;
+    uint32_t body_number; // from 1
     VEC(LabelUse) label_uses;
     VEC(PtxOperand) operands; // of the list being read
     PtxSourcePlace source;
@@ -147,12 +157,17 @@ uint64_t constant_as(Parser *p, Constant constant, PtxType type);
 
 // scope.c
 
-void scope_declare_specials(Parser *p);
+void scope_start_unit(Parser *p);
 void scope_open(Parser *p);
 void scope_close(Parser *p);
 Symbol *scope_declare(Parser *p, Span name, Symbol symbol);
 void scope_declare_range(Parser *p, Span prefix, Symbol symbol);
 Symbol *scope_find(Parser *p, Span name); // fails if there is none
+// What the name already stands for at module scope, in this unit or through its linkage; or NULL.
+const Symbol *scope_find_earlier(Parser *p, Span name, PtxLinkage linkage);
+// Lets the host find what was just declared at module scope, and other units if its linkage says
+// so.
+void scope_publish(Parser *p, Map *host_names, Span name, PtxLinkage linkage, void *entity);
 uint32_t scope_new_registers(Parser *p, PtxType type, unsigned count);
 void scope_use_label(Parser *p, PtxOperand *operand); // takes the name
 
@@ -161,6 +176,8 @@ void scope_use_label(Parser *p, PtxOperand *operand); // takes the name
 PtxLinkage parse_linkage(Parser *p);
 bool parse_variables(Parser *p, PtxLinkage linkage); // false if the token starts none
 PtxVariables parse_parameters(Parser *p);
+// Whether a second definition takes the place of the first. Fails unless one of them may give way.
+bool definition_prevails(Parser *p, const char *name, PtxLinkage first, PtxLinkage second);
 bool signatures_agree(const PtxSignature *a, const PtxSignature *b);
 
 // initializer.c
@@ -197,6 +214,7 @@ void check_call_items(Parser *p, PtxOperand *list, const PtxVariables *formals, 
 
 void parse_body(Parser *p, PtxFunction *function);
 void parse_pragma(Parser *p);
+uint32_t parse_file_number(Parser *p);
 
 // shared.c
 

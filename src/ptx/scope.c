@@ -32,7 +32,26 @@ void scope_declare_range(Parser *p, Span prefix, Symbol symbol)
     insert(p, scope, &scope->ranges, prefix, symbol);
 }
 
-void scope_declare_specials(Parser *p)
+const Symbol *scope_find_earlier(Parser *p, Span name, PtxLinkage linkage)
+{
+    Map *names = &p->scopes[0].names;
+    Symbol *symbol = map_get(names, name.start, name.length);
+    if (!symbol && linkage != PTX_INTERNAL &&
+        (symbol = map_get(&p->exported, name.start, name.length)))
+        *map_slot(&p->scratch, names, name.start, name.length) = symbol;
+    return symbol;
+}
+
+void scope_publish(Parser *p, Map *host_names, Span name, PtxLinkage linkage, void *entity)
+{
+    void **slot = map_slot(p->arena, host_names, name.start, name.length);
+    if (!*slot || linkage != PTX_INTERNAL)
+        *slot = entity;
+    if (linkage != PTX_INTERNAL)
+        *map_slot(&p->scratch, &p->exported, name.start, name.length) = scope_find(p, name);
+}
+
+void scope_start_unit(Parser *p)
 {
     static const struct {
         const char *name;
@@ -44,6 +63,7 @@ void scope_declare_specials(Parser *p)
         PTX_SPECIALS(X)
 #undef X
     };
+    p->scopes[0] = (Scope){0};
     for (size_t i = 0; i < COUNT_OF(specials); i++) {
         if (specials[i].symbol.range)
             scope_declare_range(p, span_of(specials[i].name), specials[i].symbol);

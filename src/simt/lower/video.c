@@ -31,6 +31,13 @@ static IrInst *source_part(Lowering *l, unsigned source, unsigned lane)
                   extract_part(l, input(l, 1 + part / lanes), part % lanes, 32 / lanes));
 }
 
+// A product or a left shift of unsigned words can pass 2^63, where it would pass for negative. Only
+// saturation looks that high, so any large number will do instead.
+static IrInst *keep_positive(Lowering *l, IrInst *x)
+{
+    return has(l, PTX_MOD_SAT) ? with_const(l, IR_UMIN, x, UINT64_C(1) << 62) : x;
+}
+
 static IrInst *shift_amount(Lowering *l, IrInst *y)
 {
     y = resize(l, 32, y);
@@ -66,7 +73,9 @@ static IrInst *compute_lane(Lowering *l, unsigned lane)
     case PTX_VMAX4: return binary(l, IR_SMAX, x, y);
     case PTX_VAVRG2:
     case PTX_VAVRG4: return average(l, x, y);
-    case PTX_VSHL: return binary(l, IR_SHL, x, shift_amount(l, y));
+    case PTX_VSHL:
+        x = binary(l, IR_SHL, x, shift_amount(l, y));
+        return ptx_is_signed(l->mnemonic->types[1]) ? x : keep_positive(l, x);
     case PTX_VSHR: return binary(l, IR_ASHR, x, shift_amount(l, y));
     default: return resize(l, x->bits, compare_integers(l, true, x, y));
     }
@@ -109,6 +118,8 @@ void lower_vmad(Lowering *l)
     bool is_signed =
         ptx_is_signed(types[1]) || ptx_is_signed(types[2]) || negates_product || negates_addend;
     IrInst *product = binary(l, IR_MUL, source_part(l, 0, 0), source_part(l, 1, 0));
+    if (!ptx_is_signed(types[1]) && !ptx_is_signed(types[2]))
+        product = keep_positive(l, product);
     IrInst *addend = ir_resize(&l->b, 64, is_signed, input(l, 3));
     IrInst *sum = negates_product ? binary(l, IR_SUB, addend, product)
                                   : binary(l, negates_addend ? IR_SUB : IR_ADD, product, addend);

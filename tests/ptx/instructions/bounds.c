@@ -18,7 +18,9 @@ bool is_approximate(const PtxMnemonic *mnemonic)
 
 static Bound angle_bound(double exact, double x)
 {
-    return (Bound){exact, .absolute = fabs(x) <= 2 * M_PI ? exp2(-20.5) : fabs(x) <= 100 * M_PI ? exp2(-14.7) : 2};
+    return (Bound){exact, .absolute = fabs(x) <= 2 * M_PI     ? exp2(-20.5)
+                                      : fabs(x) <= 100 * M_PI ? exp2(-14.7)
+                                                              : 2};
 }
 
 static Bound bound_of(const PtxMnemonic *mnemonic, PtxType type, double x, double y)
@@ -38,11 +40,15 @@ static Bound bound_of(const PtxMnemonic *mnemonic, PtxType type, double x, doubl
     case PTX_LG2: return (Bound){log2(x), .relative = 0x1p-22, .absolute = 0x1p-22};
     case PTX_EX2: return (Bound){exp2(x), .ulps = type == PTX_F32 ? 2.5 : 1.1};
     default:
-        return (Bound){tanh(x), .relative = 0x1p-11, .absolute = type == PTX_F32 ? 0 : type == PTX_F16 ? exp2(-10.987) : 0x1p-8};
+        return (Bound){tanh(x), .relative = 0x1p-11,
+                       .absolute = type == PTX_F32   ? 0
+                                   : type == PTX_F16 ? exp2(-10.987)
+                                                     : 0x1p-8};
     }
 }
 
-static bool is_scalar_within_bound(const PtxMnemonic *mnemonic, PtxType type, const uint64_t bits[3])
+static bool is_scalar_within_bound(const PtxMnemonic *mnemonic, PtxType type,
+                                   const uint64_t bits[3])
 {
     uint64_t normal_bits = UINT64_C(1) << fraction_bits(type);
     double least_normal = real_value(type, normal_bits), values[3];
@@ -75,7 +81,8 @@ bool is_within_bound(const PtxMnemonic *mnemonic, uint64_t x, uint64_t y, uint64
 {
     PtxType type = mnemonic->types[0], element = ptx_types[type].element;
     for (unsigned shift = 0; shift < ptx_bits(type); shift += ptx_bits(element))
-        if (!is_scalar_within_bound(mnemonic, element, (uint64_t[]){x >> shift, y >> shift, result >> shift}))
+        if (!is_scalar_within_bound(mnemonic, element,
+                                    (uint64_t[]){x >> shift, y >> shift, result >> shift}))
             return false;
     return true;
 }

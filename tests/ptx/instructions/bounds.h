@@ -1,5 +1,5 @@
-// The instructions that PTX defines only up to an error bound. They are held to that bound around the
-// true value, on the GPU too, since no two devices need agree on their bits.
+// The instructions that PTX defines only up to an error bound. They are held to that bound around
+// the true value, on the GPU too, since no two devices need agree on their bits.
 #pragma once
 
 #include "ptx/mnemonic.h"

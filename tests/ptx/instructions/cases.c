@@ -19,23 +19,36 @@ typedef struct Writer {
     bool has_merge;
 } Writer;
 
-#define ADD_LINE(writer, lines, ...) WORDS_ADD((writer)->arena, &(writer)->lines, arena_printf((writer)->arena, __VA_ARGS__))
+#define ADD_LINE(writer, lines, ...) \
+    WORDS_ADD((writer)->arena, &(writer)->lines, arena_printf((writer)->arena, __VA_ARGS__))
 
 // Control flow, barriers and the like give no value to compare. tests/conformance has them.
 static bool computes_values(PtxOpcode opcode)
 {
     return opcode <= PTX_CVT_PACK || (opcode >= PTX_LD && opcode <= PTX_RED) ||
-           (opcode >= PTX_SHFL && opcode <= PTX_ELECT) || (opcode >= PTX_VADD && opcode <= PTX_VSET4);
+           (opcode >= PTX_SHFL && opcode <= PTX_ELECT) ||
+           (opcode >= PTX_VADD && opcode <= PTX_VSET4);
 }
 
-// These need an operand or a launch that a case does not set up.
+// These need memory or an operand that a case does not set up.
 static bool is_left_out(Span word)
 {
-    static const char *const words[] = {"const", "param", "param::entry", "param::func", "mmio", "b128", "L2::cache_hint"};
+    static const char *const words[] = {"const", "param", "param::entry", "param::func",
+                                        "mmio",  "nc",    "b128",         "L2::cache_hint"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (span_equals(word, span_of(words[i])))
             return true;
     return false;
+}
+
+// An H100 emulates the scalar video instructions, and in these forms departs from the PTX ISA.
+// Heddle follows the ISA, as video_test.c checks.
+static bool gpu_departs_from_isa(const Case *test)
+{
+    const PtxMnemonic *mnemonic = &test->mnemonic;
+    return mnemonic->opcode >= PTX_VADD && mnemonic->opcode < PTX_VADD2 &&
+           (ptx_has(mnemonic, PTX_MOD_SAT) || ptx_pick(mnemonic, PTX_MOD_MIN, PTX_MOD_MAX) ||
+            ptx_pick(mnemonic, PTX_MOD_SHR7, PTX_MOD_SHR15) || strstr(test->name, " r.h1"));
 }
 
 static const char *write_source(Writer *w, PtxType type)
@@ -47,9 +60,12 @@ static const char *write_source(Writer *w, PtxType type)
     unsigned bits = plane_bits(type);
     size_t offset = source_offset(source);
     if (type == PTX_PRED)
-        ADD_LINE(w, before, ".reg .pred %s; ld.global.b32 word, [in32+%zu]; setp.ne.b32 %s, word, 0;", name, offset, name);
+        ADD_LINE(w, before,
+                 ".reg .pred %s; ld.global.b32 word, [in32+%zu]; setp.ne.b32 %s, word, 0;", name,
+                 offset, name);
     else
-        ADD_LINE(w, before, ".reg .b%u %s; ld.global.b%u %s, [in%u+%zu];", bits, name, bits, name, bits, offset);
+        ADD_LINE(w, before, ".reg .b%u %s; ld.global.b%u %s, [in%u+%zu];", bits, name, bits, name,
+                 bits, offset);
     return name;
 }
 
@@ -61,7 +77,8 @@ static const char *write_result(Writer *w, PtxType type)
     test->results[test->result_count++] = type;
     if (type == PTX_PRED) {
         ADD_LINE(w, before, ".reg .pred %s;", name);
-        ADD_LINE(w, after, "selp.b32 word, 1, 0, %s; st.global.b32 [out32+%u], word;", name, offset);
+        ADD_LINE(w, after, "selp.b32 word, 1, 0, %s; st.global.b32 [out32+%u], word;", name,
+                 offset);
     } else {
         ADD_LINE(w, before, ".reg .b%u %s;", bits, name);
         ADD_LINE(w, after, "st.global.b%u [out%u+%u], %s;", bits, bits, offset, name);
@@ -82,7 +99,8 @@ static const char *write_address(Writer *w)
         if (mnemonic->opcode != PTX_LD && mnemonic->opcode != PTX_LDU) {
             uint32_t place = w->after.count;
             VEC_PUSH(w->arena, &w->after, "");
-            const char *load = arena_printf(w->arena, "ld.%s.b%u %s, %s;", space, bits, write_result(w, type), cell);
+            const char *load = arena_printf(w->arena, "ld.%s.b%u %s, %s;", space, bits,
+                                            write_result(w, type), cell);
             w->after.items[place] = load;
         }
     }
@@ -108,7 +126,8 @@ static const char *write_selector(Writer *w, bool is_destination)
     for (unsigned lane = lanes; lane--;)
         if (mask >> lane & 1)
             *end++ = (char)('0' + (is_destination ? lane : pick(w, 2 * lanes)));
-    return arena_printf(w->arena, "%s", text);
+    // The GPU's assembler takes this one for the name of a type.
+    return text_equal(text, ".b1024") ? "" : arena_printf(w->arena, "%s", text);
 }
 
 static const char *write_scalar(Writer *w, PtxOperandRule rule, const char *sign)
@@ -120,7 +139,8 @@ static const char *write_scalar(Writer *w, PtxOperandRule rule, const char *sign
         name = arena_printf(w->arena, "%s|%s", name, write_result(w, rule.paired_type));
     if (rule.type == PTX_PRED && !rule.is_written && !pick(w, 3))
         sign = "!";
-    return arena_printf(w->arena, "%s%s%s", sign, name, rule.takes_selector ? write_selector(w, rule.is_written) : "");
+    return arena_printf(w->arena, "%s%s%s", sign, name,
+                        rule.takes_selector ? write_selector(w, rule.is_written) : "");
 }
 
 static const char *write_vector(Writer *w, PtxOperandRule rule)
@@ -143,8 +163,9 @@ static const char *write_operands(Writer *w)
         bool is_member_mask = ptx_has(mnemonic, PTX_MOD_SYNC) && i + 1 == mnemonic->rule_count;
         const char *text = is_member_mask                  ? "-1"
                            : rule.role == PTX_ROLE_ADDRESS ? write_address(w)
-                           : rule.length                   ? write_vector(w, rule)
-                                                           : write_scalar(w, rule, rule.takes_minus && i == negated ? "-" : "");
+                           : rule.length
+                               ? write_vector(w, rule)
+                               : write_scalar(w, rule, rule.takes_minus && i == negated ? "-" : "");
         VEC_PUSH(w->arena, &operands, text);
     }
     return words_join(w->arena, operands, ",");
@@ -173,13 +194,15 @@ static bool make_case(Arena *arena, const char *text, unsigned variant, Case *te
         return false;
 
     bool is_unary = mnemonic->rule_count == 2 && mnemonic->opcode < PTX_LD;
-    Writer w = {arena, test, XXH3_64bits(text, strlen(text)) + variant, .next_stream = is_unary ? STREAM_ALONE : STREAM_FIRST};
+    Writer w = {arena, test, XXH3_64bits(text, strlen(text)) + variant,
+                .next_stream = is_unary ? STREAM_ALONE : STREAM_FIRST};
     test->name = arena_printf(arena, "%s %s", text, write_operands(&w));
     write_carry(&w);
     if (mnemonic->opcode == PTX_FNS) // a larger base is undefined
         ADD_LINE(&w, before, "and.b32 b, b, 31;");
-    test->code = arena_printf(arena, "%s\n%s;\n%s", words_join(arena, w.before, "\n"), test->name, words_join(arena, w.after, "\n"));
-    return true;
+    test->code = arena_printf(arena, "%s\n%s;\n%s", words_join(arena, w.before, "\n"), test->name,
+                              words_join(arena, w.after, "\n"));
+    return !gpu_departs_from_isa(test);
 }
 
 typedef VEC(Words) Slots;
@@ -196,7 +219,8 @@ static Slots read_slots(Arena *arena, const PtxForm *form)
         while (slot.choices.length) {
             Span word = pattern_next_choice(&slot.choices).word;
             if (!is_left_out(word))
-                VEC_PUSH(arena, &choices, arena_printf(arena, ".%.*s", (int)word.length, word.start));
+                VEC_PUSH(arena, &choices,
+                         arena_printf(arena, ".%.*s", (int)word.length, word.start));
         }
         VEC_PUSH(arena, &slots, choices);
     }
@@ -205,7 +229,8 @@ static Slots read_slots(Arena *arena, const PtxForm *form)
 
 // Spelling `index`: of all in turn, or of a sample in which each slot goes through its choices
 // before it repeats one.
-static const char *spell(Arena *arena, const char *name, Slots slots, uint64_t index, bool is_sample, uint64_t seed)
+static const char *spell(Arena *arena, const char *name, Slots slots, uint64_t index,
+                         bool is_sample, uint64_t seed)
 {
     Words words = {0};
     VEC_PUSH(arena, &words, name);
@@ -218,7 +243,8 @@ static const char *spell(Arena *arena, const char *name, Slots slots, uint64_t i
     return words_join(arena, words, "");
 }
 
-static void add_form(Arena *arena, Cases *cases, Map *seen, const char *name, const PtxForm *form, unsigned limit)
+static void add_form(Arena *arena, Cases *cases, Map *seen, const char *name, const PtxForm *form,
+                     unsigned limit)
 {
     Slots slots = read_slots(arena, form);
     uint64_t total = 1, count = limit;
@@ -226,11 +252,14 @@ static void add_form(Arena *arena, Cases *cases, Map *seen, const char *name, co
         total *= slot->count;
         count = max_u64(count, slot->count);
     }
-    // With fewer spellings than the limit, the later rounds vary constants and selectors.
+    if (!total)
+        return;
+    // Later rounds make up for cases that are dropped, and vary constants and selectors.
     uint64_t seed = XXH3_64bits(name, strlen(name)) ^ XXH3_64bits(form->words, strlen(form->words));
-    for (uint64_t i = 0; i < count; i++) {
+    for (uint64_t i = 0, first = cases->count; cases->count < first + count && i < 8 * count; i++) {
         Case test;
-        if (!make_case(arena, spell(arena, name, slots, i, total > count, seed), strpbrk(form->operands, "#.") ? i / total : 0, &test))
+        if (!make_case(arena, spell(arena, name, slots, i, total > count, seed),
+                       strpbrk(form->operands, "#.") ? i / total : 0, &test))
             continue;
         void **slot = map_slot(arena, seen, test.name, strlen(test.name));
         if (!*slot)
@@ -272,7 +301,9 @@ const char *make_module(Arena *arena, const Case *cases, unsigned count)
                  "ld.param.u64 base, [results]; mad.wide.u32 out%1$u, thread, %2$u, base;",
                  bits, bits / 8);
     for (const Case *test = cases; test < cases + count; test++)
-        ADD_LINE(&w, before, "{\n%1$s\n}\nadd.u64 out16, out16, %2$u; add.u64 out32, out32, %2$u; add.u64 out64, out64, %2$u;",
+        ADD_LINE(&w, before,
+                 "{\n%1$s\n}\nadd.u64 out16, out16, %2$u; add.u64 out32, out32, %2$u; add.u64 "
+                 "out64, out64, %2$u;",
                  test->code, test->result_count * PLANE_BYTES);
     ADD_LINE(&w, before, "}\n");
     return words_join(arena, w.before, "\n");

@@ -1,5 +1,5 @@
-// Test cases, made from the table of instructions. A case is one instruction with its modifiers, and
-// the PTX that loads its operands and stores what it gives.
+// Test cases, made from the table of instructions. A case is one instruction with its modifiers,
+// and the PTX that loads its operands and stores what it gives.
 #pragma once
 
 #include "base/vec.h"

@@ -3,8 +3,8 @@
 //     instruction_test [--record] [--limit N] [--show PREFIX] GOLDEN
 //
 // --record writes GOLDEN instead of reading it. --limit is the number of spellings of each form; a
-// golden serves the limit that it was recorded with. --show runs only the cases that start with PREFIX
-// and prints their operands and results, to be compared between two devices.
+// golden serves the limit that it was recorded with. --show runs only the cases that start with
+// PREFIX and prints their operands and results, to be compared between two devices.
 #include "base/file.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -21,12 +21,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { DEFAULT_LIMIT = 4, BATCH = 48 };
+enum { DEFAULT_LIMIT = 8, BATCH = 48 };
 
-#define CHECK(call)                                           \
-    do {                                                      \
-        CUresult status = (call);                             \
-        if (status != CUDA_SUCCESS)                           \
+#define CHECK(call)                                          \
+    do {                                                     \
+        CUresult status = (call);                            \
+        if (status != CUDA_SUCCESS)                          \
             bail_out(NULL, "%s returned %d", #call, status); \
     } while (0)
 
@@ -50,7 +50,8 @@ static void upload_operands(Tester *t)
         for (Stream stream = 0; stream < STREAM_COUNT && bytes <= 8; stream++)
             for (unsigned thread = 0; thread < THREADS; thread++) {
                 uint64_t value = operand_value(type, stream, thread);
-                memcpy(planes + source_offset((Source){type, stream}) + thread * bytes, &value, bytes);
+                memcpy(planes + source_offset((Source){type, stream}) + thread * bytes, &value,
+                       bytes);
             }
     }
     CHECK(cuMemAlloc(&t->operands, size));
@@ -101,7 +102,8 @@ static void print_thread(const Case *test, const char *planes, unsigned thread)
 static bool keeps_its_bound(const Case *test, const char *planes)
 {
     for (unsigned thread = 0; thread < THREADS; thread++) {
-        if (!is_within_bound(&test->mnemonic, source_at(test, 0, thread), source_at(test, 1, thread), result_at(test, planes, 0, thread))) {
+        if (!is_within_bound(&test->mnemonic, source_at(test, 0, thread),
+                             source_at(test, 1, thread), result_at(test, planes, 0, thread))) {
             printf("out of bounds: ");
             print_thread(test, planes, thread);
             return false;
@@ -139,15 +141,18 @@ static void run_batch(Tester *t, const Case *cases, unsigned count)
     for (unsigned i = 0; i < count; i++)
         size += cases[i].result_count * PLANE_BYTES;
     CHECK(cuMemsetD8(t->results, 0xa5, size));
-    CHECK(cuLaunchKernel(kernel, THREADS / BLOCK_THREADS, 1, 1, BLOCK_THREADS, 1, 1, 0, NULL, arguments, NULL));
+    CHECK(cuLaunchKernel(kernel, THREADS / BLOCK_THREADS, 1, 1, BLOCK_THREADS, 1, 1, 0, NULL,
+                         arguments, NULL));
     CHECK(cuMemcpyDtoH(t->host_results, t->results, size));
     CHECK(cuModuleUnload(module));
 
     const char *planes = t->host_results;
-    for (const Case *test = cases; test < cases + count; planes += test++->result_count * PLANE_BYTES) {
+    for (const Case *test = cases; test < cases + count;
+         planes += test++->result_count * PLANE_BYTES) {
         for (unsigned thread = 0; t->shown && thread < THREADS; thread++)
             print_thread(test, planes, thread);
-        t->failures += !(is_approximate(&test->mnemonic) ? keeps_its_bound(test, planes) : matches_its_golden(t, test, planes));
+        t->failures += !(is_approximate(&test->mnemonic) ? keeps_its_bound(test, planes)
+                                                         : matches_its_golden(t, test, planes));
     }
 }
 
@@ -159,7 +164,8 @@ static void start_recording(Tester *t, const char *path)
     CHECK(cuDriverGetVersion(&version));
     if (!(t->recording = fopen(path, "w")))
         bail_out(NULL, "cannot write %s: %m", path);
-    fprintf(t->recording, "# %s, driver for CUDA %d.%d\n", name, version / 1000, version % 1000 / 10);
+    fprintf(t->recording, "# %s, driver for CUDA %d.%d\n", name, version / 1000,
+            version % 1000 / 10);
 }
 
 static void read_goldens(Tester *t, const char *path)
@@ -183,8 +189,10 @@ static Cases choose_cases(Tester *t, unsigned limit)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"record", no_argument, NULL, 'r'}, {"limit", required_argument, NULL, 'l'}, {"show", required_argument, NULL, 's'}, {0}};
+    static const struct option options[] = {{"record", no_argument, NULL, 'r'},
+                                            {"limit", required_argument, NULL, 'l'},
+                                            {"show", required_argument, NULL, 's'},
+                                            {0}};
     Tester t = {0};
     unsigned limit = DEFAULT_LIMIT;
     bool records = false;
