@@ -1,0 +1,126 @@
+/* Shared by every program of the suites: input, timing, checking, reporting. C99 and C++. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static inline double now_ms(void)
+{
+    struct timespec t;
+    clock_gettime(CLOCK_MONOTONIC, &t);
+    return t.tv_sec * 1e3 + t.tv_nsec * 1e-6;
+}
+
+/* The same sequence in every program, on every machine. */
+static inline uint32_t rnd(void)
+{
+    static uint64_t state = 0x2545f4914f6cdd1dull;
+    state = state * 6364136223846793005ull + 1442695040888963407ull;
+    return (uint32_t)(state >> 32);
+}
+
+static inline float rndf(float lo, float hi)
+{
+    return lo + (hi - lo) * (float)(rnd() >> 8) * (1.0f / 16777216.0f);
+}
+
+static inline void *host_alloc(size_t bytes)
+{
+    void *p;
+    if (posix_memalign(&p, 64, bytes)) {
+        fprintf(stderr, "out of memory\n");
+        exit(2);
+    }
+    return p;
+}
+#define NEW(type, count) ((type *)host_alloc(sizeof(type) * (size_t)(count)))
+
+static inline int lesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int clamped(int value, int lo, int hi)
+{
+    return value < lo ? lo : lesser(value, hi);
+}
+
+/* False for NaN. */
+static inline int within(double got, double want, double tolerance)
+{
+    return fabs(got - want) <= tolerance;
+}
+
+/* One warm-up, then the best wall-clock time of five. `reset` is not timed: it restores the
+ * input or spoils the output, so that the check sees the work of the last timed run. */
+#define BEST_OF_5(ms, reset, ...)               \
+    do {                                        \
+        ms = 1e30;                              \
+        for (int run_ = 0; run_ <= 5; run_++) { \
+            reset;                              \
+            double start_ = now_ms();           \
+            __VA_ARGS__;                        \
+            double took_ = now_ms() - start_;   \
+            if (run_ > 0 && took_ < ms)         \
+                ms = took_;                     \
+        }                                       \
+    } while (0)
+
+static inline int report(const char *name, double ms, int ok)
+{
+    printf("%s ms=%.4f %s\n", name, ms, ok ? "ok" : "WRONG");
+    return !ok;
+}
+
+#ifdef __CUDACC__
+#include <cuda_runtime.h>
+
+#define CHECK(call)                                                                       \
+    do {                                                                                  \
+        cudaError_t err_ = (call);                                                        \
+        if (err_ != cudaSuccess) {                                                        \
+            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, cudaGetErrorString(err_)); \
+            exit(2);                                                                      \
+        }                                                                                 \
+    } while (0)
+
+static inline void finish(void)
+{
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+}
+
+static inline void upload(void *device, const void *host, size_t bytes)
+{
+    CHECK(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
+    finish();
+}
+
+static inline void download(void *host, const void *device, size_t bytes)
+{
+    CHECK(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
+}
+
+static inline void spoil(void *device, size_t bytes)
+{
+    CHECK(cudaMemset(device, 0xff, bytes));
+    finish();
+}
+
+/* A device array, filled from `host` unless that is null. */
+template <class T> static T *device_array(size_t count, const void *host = NULL)
+{
+    T *p;
+    CHECK(cudaMalloc((void **)&p, count * sizeof(T)));
+    if (host)
+        upload(p, host, count * sizeof(T));
+    return p;
+}
+#endif
+
+#endif
