@@ -1,6 +1,7 @@
 // The CUDA driver API. Its entry points are the rows of heddle/driver/functions.def.
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
+#pragma GCC system_header
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 // of every entry point.
 #ifndef CUDATYPEDEFS_H
 #define CUDATYPEDEFS_H
+#pragma GCC system_header
 
 #include "cuda.h"
 

@@ -1,6 +1,7 @@
 // The CUDA runtime API, with the overloads that C++ adds to it.
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
+#pragma GCC system_header
 
 #include "channel_descriptor.h"
 #include "cuda_runtime_api.h"

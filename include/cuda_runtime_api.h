@@ -1,6 +1,7 @@
 // The CUDA runtime API, in C. Its entry points are the rows of heddle/runtime/functions.def.
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
+#pragma GCC system_header
 
 #define CUDART_VERSION 13000
 

@@ -1,6 +1,7 @@
 // make_float4 and its kin: one constructor function for each vector type.
 #ifndef __VECTOR_FUNCTIONS_H__
 #define __VECTOR_FUNCTIONS_H__
+#pragma GCC system_header
 
 #include "vector_types.h"
 

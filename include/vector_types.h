@@ -1,19 +1,20 @@
 // The built-in vector types, from char1 to double4, and dim3.
 #ifndef __VECTOR_TYPES_H__
 #define __VECTOR_TYPES_H__
+#pragma GCC system_header
 
 #include "host_defines.h"
 
 // Calls X(name, element) for each family. Those with 8-byte elements also come as name4_16a and
 // name4_32a, which state their alignment.
-#define __HEDDLE_NARROW_VECTORS(X)                                                \
-    X(char, signed char)                                                          \
-    X(uchar, unsigned char) X(short, short) X(ushort, unsigned short) X(int, int) \
-        X(uint, unsigned) X(float, float)
-#define __HEDDLE_WIDE_VECTORS(X)                                                    \
-    X(long, long)                                                                   \
-    X(ulong, unsigned long) X(longlong, long long) X(ulonglong, unsigned long long) \
-        X(double, double)
+#define __HEDDLE_NARROW_VECTORS(X) \
+    X(char, signed char)           \
+    X(uchar, unsigned char)        \
+    X(short, short) X(ushort, unsigned short) X(int, int) X(uint, unsigned) X(float, float)
+#define __HEDDLE_WIDE_VECTORS(X) \
+    X(long, long)                \
+    X(ulong, unsigned long)      \
+    X(longlong, long long) X(ulonglong, unsigned long long) X(double, double)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators
 #define __HEDDLE_VECTOR(name, alignment, ...)  \

@@ -1,6 +1,7 @@
 // NVTX: marks and ranges that annotate a program for a profiler. The interface defines every call
 // as doing nothing while no tool listens, and Heddle attaches none.
 #pragma once
+#pragma GCC system_header
 
 #include <stddef.h>
 #include <stdint.h>
@@ -86,9 +87,6 @@ typedef struct nvtxResourceAttributes_v0 {
     __HEDDLE_NVTX(Result, answer, name, parameter)            \
     __HEDDLE_NVTX(Result, answer, Domain##name, nvtxDomainHandle_t domain, parameter)
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 __HEDDLE_NVTX(void, , Initialize, const void *reserved)
 __HEDDLE_NVTX_TEXT(void, , Mark, )
 __HEDDLE_NVTX_SCOPED(void, , MarkEx, const nvtxEventAttributes_t *event)
@@ -126,8 +124,6 @@ __HEDDLE_NVTX_TEXT(void, , NameCuStream, struct CUstream_st *stream, )
 __HEDDLE_NVTX_TEXT(void, , NameCudaDevice, int device, )
 __HEDDLE_NVTX_TEXT(void, , NameCudaEvent, struct CUevent_st *event, )
 __HEDDLE_NVTX_TEXT(void, , NameCudaStream, struct CUstream_st *stream, )
-
-#pragma GCC diagnostic pop
 
 #undef __HEDDLE_NVTX_SCOPED
 #undef __HEDDLE_NVTX_TEXT

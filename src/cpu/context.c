@@ -268,7 +268,7 @@ CUresult cpu_cuCtxGetDevice(CUdevice *device)
 
 CUresult cpu_cuCtxGetId(CUcontext context, unsigned long long *id)
 {
-    TRY(resolve_even_if_failed(&context));
+    TRY(context_resolve(&context));
     return ANSWER(id, context->id);
 }
 

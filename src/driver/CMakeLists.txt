@@ -28,3 +28,10 @@ if(TARGET heddle-cpu)
     target_link_libraries(heddle-driver PRIVATE -Wl,--whole-archive heddle-cpu -Wl,--no-whole-archive)
 endif()
 target_link_libraries(heddle-driver PRIVATE heddle-driver-client heddle-base dl pthread)
+
+# With no link named libnvidia-ml.so.1, nvidia-smi and its kin keep finding NVIDIA's.
+add_library(heddle-ml SHARED nvml.c)
+heddle_toolkit_library(heddle-ml libnvidia-ml.so)
+target_link_libraries(heddle-ml PRIVATE heddle-driver dl pthread)
+set_target_properties(heddle-ml PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)

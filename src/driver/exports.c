@@ -1,8 +1,6 @@
 // The exported functions of the driver's table. Each passes its call to the active back end.
 #include "driver/driver.h"
 
-EXPORT const char DRIVER_MARKER[] = HEDDLE_VERSION;
-
 CUresult refuse(const char *name)
 {
     complain("%s is not supported on the CPU device", name);

@@ -8,6 +8,7 @@ const DriverTable *_Atomic active_driver;
 
 static DriverTable back_end;
 static CUresult start_result;
+static bool uses_cpu;
 
 static CUresult start_gpu(void)
 {
@@ -20,6 +21,7 @@ static CUresult start_gpu(void)
 
 static CUresult start_cpu(void)
 {
+    uses_cpu = true;
     cpu_device_bind(&back_end);
     return back_end.cuInit ? back_end.cuInit(0) : refuse("cuInit");
 }
@@ -68,12 +70,28 @@ EXPORT CUresult cuInit(unsigned flags)
     return start_result;
 }
 
+bool __heddle_uses_cpu(void)
+{
+    return uses_cpu;
+}
+
 EXPORT CUresult cuDriverGetVersion(int *version)
 {
     if (!version)
         return CUDA_ERROR_INVALID_VALUE;
     *version = CUDA_VERSION;
     return CUDA_SUCCESS;
+}
+
+// The way into the driver's undocumented interfaces, which NVIDIA's own libraries use.
+EXPORT CUresult cuGetExportTable(const void **exported, const CUuuid *id)
+{
+    (void)id;
+    if (exported)
+        *exported = NULL;
+    complain("cuGetExportTable is not supported: code that nvcc built, and NVIDIA's libraries, "
+             "cannot use Heddle's driver");
+    return CUDA_ERROR_NOT_SUPPORTED;
 }
 
 static CUresult answer(const char **out, const char *text)

@@ -8,9 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TEXT(name) #name
-#define EXPANDED_TEXT(name) TEXT(name)
-
 typedef struct Row {
     const char *symbol;
     const char *twin; // for per-thread default streams, or NULL
@@ -44,7 +41,7 @@ void driver_table_bind(DriverTable *table, void *library, DefaultStream stream)
 
 bool driver_is_ours(void *library)
 {
-    return dlsym(library, EXPANDED_TEXT(DRIVER_MARKER));
+    return dlsym(library, "__heddle_uses_cpu");
 }
 
 void complain(const char *format, ...)

@@ -7,8 +7,8 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-// A symbol that only our driver exports, to tell it from NVIDIA's.
-#define DRIVER_MARKER __heddle_driver
+// Whether cuInit chose the CPU device. Only our driver exports this, which tells it from NVIDIA's.
+EXPORT bool __heddle_uses_cpu(void);
 
 typedef struct DriverTable {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator

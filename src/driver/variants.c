@@ -86,6 +86,14 @@ EXPORT CUresult __cuMemcpyBatchAsync(CUdeviceptr *to, CUdeviceptr *from, size_t 
                               stream);
 }
 
+EXPORT CUresult __cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, size_t *failed,
+                                       unsigned long long flags, CUstream stream)
+{
+    if (failed)
+        *failed = SIZE_MAX;
+    return cuMemcpy3DBatchAsync(count, copies, flags, stream);
+}
+
 // Streams and events
 
 // A green context's stream answers with the context that stands for it.

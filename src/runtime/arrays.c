@@ -70,6 +70,8 @@ static Status describe(const struct cudaChannelFormatDesc *format, struct cudaEx
 Status rt_cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                             struct cudaExtent extent, unsigned flags)
 {
+    REQUIRE(array);
+    *array = NULL;
     CUDA_ARRAY3D_DESCRIPTOR described;
     TRY(describe(format, extent, flags, &described));
     return driver()->cuArray3DCreate((CUarray *)array, &described);

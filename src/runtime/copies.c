@@ -69,6 +69,9 @@ Status rt_cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int from
 Status locate_in_symbol(SymbolEnd end, const void *symbol, size_t bytes, size_t offset,
                         enum cudaMemcpyKind kind, void **pointer)
 {
+    *pointer = NULL;
+    if (!bytes)
+        return cudaSuccess;
     Resolved variable;
     TRY(registry_find(SYMBOL_VARIABLE, symbol, &variable));
     REQUIRE(offset <= variable.size && bytes <= variable.size - offset);
@@ -151,13 +154,16 @@ static Status check_end(End *end, struct cudaExtent box, CUmemorytype *type)
         return cudaSuccess;
     }
     REQUIRE(end->pointer);
-    // A pitch matters only if there is a second row, and a slice's height only with a second slice.
-    if (box.depth == 1 && end->z == 0) {
-        end->slice_rows = max_u64(end->slice_rows, end->y + box.height);
-        if (box.height == 1 && end->y == 0)
-            end->pitch = end->x + box.width;
-    }
-    return box.width <= end->pitch ? cudaSuccess : cudaErrorInvalidPitchValue;
+    bool has_slices = box.depth > 1, has_rows = has_slices || box.height > 1;
+    if ((has_rows && end->pitch < box.width) || (has_slices && end->slice_rows < box.height))
+        return cudaErrorInvalidPitchValue;
+    // One row needs no pitch, and one slice no height.
+    if (!end->pitch)
+        end->pitch = end->x + box.width;
+    if (!end->slice_rows)
+        end->slice_rows = end->y + box.height;
+    REQUIRE(box.width <= end->pitch && box.height <= end->slice_rows);
+    return cudaSuccess;
 }
 
 static bool is_empty(struct cudaExtent box)

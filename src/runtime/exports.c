@@ -5,7 +5,18 @@
 #ifdef STATIC_RUNTIME
 #undef EXPORT
 #define EXPORT
+// Each object from heddle-cc defines it.
+extern const char __heddle_tree[] __attribute__((weak, visibility("default")));
+#define RECORDED_TREE __heddle_tree
+#else
+// The driver lies beside the shared runtime. To take a library's symbol would pin that library.
+#define RECORDED_TREE NULL
 #endif
+
+const char *recorded_tree(void)
+{
+    return RECORDED_TREE;
+}
 
 static cudaError_t record(Status status)
 {

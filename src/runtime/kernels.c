@@ -15,11 +15,13 @@ Status find_function(const void *kernel, CUfunction *function)
         *function = resolved.function;
         return cudaSuccess;
     }
+    if (status != cudaErrorInvalidDeviceFunction || !kernel)
+        return status;
     // The driver's handles lie on the heap, and an ordinary host function does not.
     Dl_info place;
-    if (status != cudaErrorInvalidDeviceFunction || !kernel || dladdr(kernel, &place))
-        return status;
-    return driver()->cuKernelGetFunction(function, (CUkernel)kernel) ? status : cudaSuccess;
+    if (dladdr(kernel, &place))
+        return cudaErrorInvalidResourceHandle;
+    return driver()->cuKernelGetFunction(function, (CUkernel)kernel);
 }
 
 // Launches

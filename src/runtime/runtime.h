@@ -39,6 +39,9 @@ static inline CUdeviceptr address_of(const void *pointer)
     return (CUdeviceptr)pointer;
 }
 
+// The tree of the compiler that built the program, or NULL.
+const char *recorded_tree(void);
+
 // Finds and initialises a driver, once.
 Status start_driver(void);
 

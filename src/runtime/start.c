@@ -8,14 +8,12 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DRIVER_NAME "libheddle-driver.so.1"
 
 _Thread_local ThreadState this_thread;
 DriverTable driver_tables[2];
-
-// The tree of the compiler that built this program. Each object from heddle-cc defines it.
-extern const char __heddle_tree[] __attribute__((weak, visibility("default")));
 
 static _Atomic bool has_started;
 static Status start_status;
@@ -31,7 +29,11 @@ static void *open_in_tree(const char *tree)
     if (!tree || !*tree ||
         snprintf(path, sizeof path, "%s/lib/heddle/toolkit/lib64/" DRIVER_NAME, tree) >= PATH_MAX)
         return NULL;
-    return open_library(path);
+    void *library = open_library(path);
+    // The tree is often absent, but a driver that is there and fails should not pass unnoticed.
+    if (!library && access(path, F_OK) == 0)
+        complain("%s", dlerror());
+    return library;
 }
 
 static void *open_driver(void)
@@ -41,7 +43,7 @@ static void *open_driver(void)
     if (!library)
         library = open_in_tree(secure_getenv("HEDDLE_HOME"));
     if (!library)
-        library = open_in_tree(__heddle_tree);
+        library = open_in_tree(recorded_tree());
     if (!library)
         library = open_library(DRIVER_NAME);
     if (!library)

@@ -92,10 +92,12 @@ Status describe_sampling(const struct cudaTextureDesc *sampling, Element element
     struct cudaChannelFormatDesc channels = element_channels(element);
     bool holds_integers = channels.f != cudaChannelFormatKindFloat;
     bool reads_as_stored = sampling->readMode == cudaReadModeElementType;
-    if (!reads_as_stored && channels.x == 32)
-        return cudaErrorInvalidNormSetting;
-    if (holds_integers && reads_as_stored && sampling->filterMode == cudaFilterModeLinear)
+    bool can_normalize = holds_integers && channels.x < 32;
+    bool yields_integers = holds_integers && (reads_as_stored || !can_normalize);
+    if (yields_integers && sampling->filterMode == cudaFilterModeLinear)
         return cudaErrorInvalidFilterSetting;
+    if (!reads_as_stored && !can_normalize)
+        return cudaErrorInvalidNormSetting;
 
     *described = (CUDA_TEXTURE_DESC){
         .filterMode = (CUfilter_mode)sampling->filterMode,

@@ -217,6 +217,11 @@ typedef enum CUstreamBatchMemOpType_enum {
     CU_STREAM_MEM_OP_BARRIER
 } CUstreamBatchMemOpType;
 
+typedef enum CUstreamMemoryBarrier_flags_enum {
+    CU_STREAM_MEMORY_BARRIER_TYPE_SYS,
+    CU_STREAM_MEMORY_BARRIER_TYPE_GPU
+} CUstreamMemoryBarrier_flags;
+
 typedef union CUstreamBatchMemOpParams_union {
     CUstreamBatchMemOpType operation;
     struct {

@@ -214,7 +214,8 @@ enum cudaGraphDebugDotFlags {
     cudaGraphDebugDotFlagsHostNodeParams = 1 << 5,
     cudaGraphDebugDotFlagsEventNodeParams = 1 << 6,
     cudaGraphDebugDotFlagsKernelNodeAttributes = 1 << 9,
-    cudaGraphDebugDotFlagsHandles = 1 << 10
+    cudaGraphDebugDotFlagsHandles = 1 << 10,
+    cudaGraphDebugDotFlagsConditionalNodeParams = 1 << 15
 };
 
 enum cudaUserObjectFlags { cudaUserObjectNoDestructorSync = 1 };

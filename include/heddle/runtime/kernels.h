@@ -183,6 +183,10 @@ enum cudaJitOption {
     cudaJitOverrideDirectiveValues
 };
 
+enum cudaJit_CacheMode { cudaJitCacheOptionNone, cudaJitCacheOptionCG, cudaJitCacheOptionCA };
+
+enum cudaJit_Fallback { cudaPreferPtx, cudaPreferBinary };
+
 enum cudaLibraryOption {
     cudaLibraryHostUniversalFunctionAndDataTable,
     cudaLibraryBinaryIsPreserved

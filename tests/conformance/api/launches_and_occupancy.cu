@@ -58,7 +58,7 @@ void forms_of_launch()
     SAME(out.host(), std::vector<double>(6, 9));
 
     cudaFuncAttributes attributes;
-    REQUIRE(cudaLaunchKernel(not_a_kernel, 1, 1, arguments) != cudaSuccess);
+    EQ(cudaLaunchKernel(not_a_kernel, 1, 1, arguments), cudaErrorInvalidResourceHandle);
     EQ(cudaFuncGetAttributes(&attributes, (const void *)nullptr), cudaErrorInvalidDeviceFunction);
     cudaGetLastError();
 }

@@ -1,0 +1,4 @@
+// Where programs look for the `surface<>` template.
+#pragma once
+
+#include "surface_functions.h"
