@@ -64,11 +64,11 @@ def main() -> int:
 
     def tidy(source: Path) -> bool:
         flags = known.get(source, cuda if source.suffix == ".cu" else plain)
-        quiet = ["-Wno-error", "-Wno-unknown-warning-option", "-fno-caret-diagnostics"]
+        quiet = ["-Wno-error", "-Wno-unknown-warning-option"]
         command = ["clang-tidy-19", "--quiet", str(source), "--", *flags, *quiet]
         result = subprocess.run(command, cwd=build, text=True, capture_output=True)
         if result.returncode:
-            print(result.stdout + result.stderr, end="", flush=True)
+            print(result.stdout or result.stderr, end="", flush=True)
         return result.returncode == 0
 
     tracked = [

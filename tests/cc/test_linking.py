@@ -53,7 +53,8 @@ class Linking(ToolTest):
         self.write(
             "exact.cu",
             "__device__ float fast(float, float);"
-            "__global__ void k(float *p) { p[0] = fast(p[1], p[2]) / p[3]; p[4] = p[5] * p[6] + p[7]; }",
+            "__global__ void k(float *p) { p[0] = fast(p[1], p[2]) / p[3];"
+            "p[4] = p[5] * p[6] + p[7]; }",
         )
         self.compile("-dc", "fast.cu", "--use_fast_math", "-arch=sm_80")
         self.compile("-dc", "exact.cu", "-fmad=false", "-arch=all")
