@@ -334,13 +334,17 @@ Status rt_cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArr
 
 // Three dimensions
 
-// The bytes of what an end's x counts.
-static Status unit_of(cudaArray_const_t array, size_t *unit)
+// The bytes of what a width counts: an array's element, if either end is one. NVIDIA's runtime
+// counts x so at both ends, although its manual says that a pointer's x counts bytes.
+static Status unit_of(const struct cudaMemcpy3DParms *copy, size_t *unit)
 {
-    ArrayShape shape = {.element_size = 1};
-    if (array)
-        TRY(array_shape(array, &shape));
-    *unit = shape.element_size;
+    ArrayShape to = {.element_size = 1}, from = {.element_size = 1};
+    if (copy->dstArray)
+        TRY(array_shape(copy->dstArray, &to));
+    if (copy->srcArray)
+        TRY(array_shape(copy->srcArray, &from));
+    REQUIRE(!copy->dstArray || !copy->srcArray || to.element_size == from.element_size);
+    *unit = max_u64(to.element_size, from.element_size);
     return cudaSuccess;
 }
 
@@ -353,15 +357,13 @@ static End end_at(cudaArray_const_t array, struct cudaPitchedPtr memory, struct 
 Status describe_copy(const struct cudaMemcpy3DParms *copy, CUDA_MEMCPY3D *described)
 {
     REQUIRE(copy && !(copy->dstArray && copy->dstPtr.ptr) && !(copy->srcArray && copy->srcPtr.ptr));
-    size_t to_unit, from_unit;
-    TRY(unit_of(copy->dstArray, &to_unit));
-    TRY(unit_of(copy->srcArray, &from_unit));
-    REQUIRE(!copy->dstArray || !copy->srcArray || to_unit == from_unit);
+    size_t unit;
+    TRY(unit_of(copy, &unit));
     struct cudaExtent box = copy->extent;
-    box.width *= max_u64(to_unit, from_unit);
-    return describe_box(end_at(copy->dstArray, copy->dstPtr, copy->dstPos, to_unit),
-                        end_at(copy->srcArray, copy->srcPtr, copy->srcPos, from_unit), box,
-                        copy->kind, described);
+    box.width *= unit;
+    return describe_box(end_at(copy->dstArray, copy->dstPtr, copy->dstPos, unit),
+                        end_at(copy->srcArray, copy->srcPtr, copy->srcPos, unit), box, copy->kind,
+                        described);
 }
 
 static enum cudaMemcpyKind direction_of(CUmemorytype to, CUmemorytype from)
@@ -373,30 +375,32 @@ static enum cudaMemcpyKind direction_of(CUmemorytype to, CUmemorytype from)
     return to == CU_MEMORYTYPE_HOST ? cudaMemcpyDeviceToHost : cudaMemcpyDeviceToDevice;
 }
 
-#define RECOVER_END(side, unit)                                                                    \
-    do {                                                                                           \
-        CUmemorytype type = described->side##MemoryType;                                           \
-        void *pointer = type == CU_MEMORYTYPE_HOST ? (void *)described->side##Host                 \
-                                                   : (void *)described->side##Device;              \
-        if (type == CU_MEMORYTYPE_ARRAY)                                                           \
-            copy->side##Array = (cudaArray_t)described->side##Array;                               \
-        else                                                                                       \
-            copy->side##Ptr = (struct cudaPitchedPtr){pointer, described->side##Pitch, 0,          \
-                                                      described->side##Height};                    \
-        TRY(unit_of(copy->side##Array, &(unit)));                                                  \
-        copy->side##Pos = (struct cudaPos){described->side##XInBytes / (unit), described->side##Y, \
-                                           described->side##Z};                                    \
+#define RECOVER_END(side)                                                                 \
+    do {                                                                                  \
+        CUmemorytype type = described->side##MemoryType;                                  \
+        void *pointer = type == CU_MEMORYTYPE_HOST ? (void *)described->side##Host        \
+                                                   : (void *)described->side##Device;     \
+        if (type == CU_MEMORYTYPE_ARRAY)                                                  \
+            copy->side##Array = (cudaArray_t)described->side##Array;                      \
+        else                                                                              \
+            copy->side##Ptr = (struct cudaPitchedPtr){pointer, described->side##Pitch, 0, \
+                                                      described->side##Height};           \
     } while (0)
 
 Status recover_copy(const CUDA_MEMCPY3D *described, struct cudaMemcpy3DParms *copy)
 {
     *copy = (struct cudaMemcpy3DParms){
         .kind = direction_of(described->dstMemoryType, described->srcMemoryType)};
-    size_t to_unit, from_unit;
-    RECOVER_END(dst, to_unit);
-    RECOVER_END(src, from_unit);
-    copy->extent = (struct cudaExtent){described->WidthInBytes / max_u64(to_unit, from_unit),
-                                       described->Height, described->Depth};
+    RECOVER_END(dst);
+    RECOVER_END(src);
+    size_t unit;
+    TRY(unit_of(copy, &unit));
+    copy->dstPos =
+        (struct cudaPos){described->dstXInBytes / unit, described->dstY, described->dstZ};
+    copy->srcPos =
+        (struct cudaPos){described->srcXInBytes / unit, described->srcY, described->srcZ};
+    copy->extent =
+        (struct cudaExtent){described->WidthInBytes / unit, described->Height, described->Depth};
     return cudaSuccess;
 }
 

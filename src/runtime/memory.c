@@ -52,7 +52,7 @@ Status rt_cudaMalloc3D(struct cudaPitchedPtr *volume, struct cudaExtent extent)
 
 Status rt_cudaFree(void *pointer)
 {
-    return pointer ? driver()->cuMemFree(address_of(pointer)) : CUDA_SUCCESS;
+    return driver()->cuMemFree(address_of(pointer));
 }
 
 Status rt_cudaFreeAsync(void *pointer, cudaStream_t stream)

@@ -96,7 +96,7 @@ struct cudaChannelFormatDesc {
     enum cudaChannelFormatKind f;
 };
 
-// Copies. Widths and x offsets count elements for an array, and bytes for other memory.
+// Copies. Widths and x offsets count elements if either end is an array, and otherwise bytes.
 
 enum cudaMemcpyKind {
     cudaMemcpyHostToHost,

@@ -17,6 +17,7 @@ void empty_requests()
     CK(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice));
     CK(cudaMemset(nullptr, 0, 0));
     CK(cudaMemcpy2D(nullptr, 0, nullptr, 0, 0, 0, cudaMemcpyHostToDevice));
+    CK(cudaMemcpyToSymbol(weights, &p, 0, 99));
     CK(cudaFreeHost(nullptr));
     CK(cudaFreeArray(nullptr));
     EQ(cudaMalloc((void **)nullptr, 8), cudaErrorInvalidValue);
@@ -59,6 +60,8 @@ void odd_pitches()
 
     CK(cudaMemcpyPeerAsync(to, 0, from, 0, 4));
     EQ(to.host()[3], source[3]);
+    EQ(cudaMemcpy2D(to, 4, from, 4, 8, 1, cudaMemcpyDeviceToDevice), cudaErrorInvalidValue);
+    CK(cudaMemcpy2D(to, 0, from, 0, 8, 1, cudaMemcpyDeviceToDevice)); // one row needs no pitch
     EQ(cudaMemcpyPeer(to, 0, from, 999, 4), cudaErrorInvalidDevice);
     cudaGetLastError();
 }
@@ -109,7 +112,7 @@ void flat_arrays()
     CK(cudaFreeArray(b));
 }
 
-// Positions in an array count elements, and those in other memory bytes.
+// Where one end is an array, positions at both ends count its elements.
 void deep_arrays()
 {
     cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
@@ -123,7 +126,7 @@ void deep_arrays()
     out.srcArray = in.dstArray;
     out.srcPos = make_cudaPos(3, 1, 1);
     out.dstPtr = make_cudaPitchedPtr(got.data(), 12, 3, 2);
-    out.dstPos = make_cudaPos(4, 0, 0);
+    out.dstPos = make_cudaPos(1, 0, 0);
     out.extent = make_cudaExtent(2, 2, 2);
     out.kind = cudaMemcpyDefault;
     CK(cudaMemcpy3D(&out));
