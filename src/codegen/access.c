@@ -257,6 +257,12 @@ static void call_access_function(Emitter *e, const Access *access, Ref *results)
 static void access_once(Emitter *e, const IrInst *inst, const Access *access, Ref *results)
 {
     Ref pointer = address_in_lane(e->b, access, 0);
+    if (access->op == IR_ATOMIC) {
+        Ref operands[] = {scalar_of(e, inst->args[1]),
+                          scalar_of(e, inst->args[inst->arg_count - 1])};
+        results[0] = apply_atomic(e->b, access, pointer, operands);
+        return;
+    }
     for (unsigned i = 0; i < access->count; i++) {
         Ref element = byte_offset(e->b, pointer, i * access->bits / 8);
         if (access->op == IR_LOAD)
@@ -347,7 +353,7 @@ void emit_access(Emitter *e, const IrInst *inst)
 
     if (!is_atomic && inst->ordering >= IR_RELEASE)
         LLVMBuildFence(e->b, LLVMAtomicOrderingRelease, false, "");
-    if (!is_atomic && has_uniform_address(&access))
+    if (is_atomic ? inst->is_single : has_uniform_address(&access))
         access_once(e, inst, &access, results);
     else
         access_lanes(e, &access, results);

@@ -42,6 +42,8 @@ void emit_shuffle(Emitter *e, const IrInst *inst)
     uint64_t lanes[CPU_WARP_LANES];
     if (is_uniform_value(&value)) {
         define(e, inst, value);
+    } else if (!value.vector && source->op == IR_CONST) {
+        define_from(e, inst, in_lane(b, &value, source->imm % CPU_WARP_LANES));
     } else if (!ir_is_uniform(source) && find_fixed_sources(source, lanes)) {
         define_from(e, inst, shuffle(b, to_vector(b, &value), NULL, lanes, CPU_WARP_LANES));
     } else {

@@ -4,11 +4,13 @@ add_library(heddle-simt STATIC
     calls.c
     cfg.c
     cleanup.c
+    cost.c
     evaluate.c
     frame.c
     fuse.c
     groups.c
     ir.c
+    lanewise.c
     local.c
     loops.c
     order.c
@@ -17,6 +19,7 @@ add_library(heddle-simt STATIC
     shape.c
     simplify.c
     specialize.c
+    speculate.c
     ssa.c
     stream.c
     verify.c

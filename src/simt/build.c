@@ -13,6 +13,14 @@ IrBuilder ir_builder_before(IrFunction *function, IrInst *inst)
     return (IrBuilder){function, inst->block, inst, inst->location};
 }
 
+IrBuilder ir_builder_after(IrFunction *function, const IrInst *value)
+{
+    IrInst *next = value->next;
+    while (next->op == IR_PHI || next->op == IR_PICK)
+        next = next->next;
+    return ir_builder_before(function, next);
+}
+
 IrInst *ir_emit(IrBuilder *b, IrOp op, unsigned bits, uint64_t imm, uint32_t arg_count,
                 IrInst *const *args)
 {
@@ -22,6 +30,16 @@ IrInst *ir_emit(IrBuilder *b, IrOp op, unsigned bits, uint64_t imm, uint32_t arg
     inst->location = b->location;
     ir_insert(b->block, b->before, inst);
     return inst;
+}
+
+IrInst *ir_clone(IrBuilder *b, const IrInst *inst, IrInst *const *args)
+{
+    IrInst *clone = ir_emit(b, inst->op, inst->bits, inst->imm, inst->arg_count, args);
+    clone->space = inst->space;
+    clone->ordering = inst->ordering;
+    clone->count = inst->count;
+    clone->location = inst->location;
+    return clone;
 }
 
 // Emits an instruction whose operands are `first` and then `rest`.

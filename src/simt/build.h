@@ -14,10 +14,15 @@ typedef struct IrBuilder {
 
 IrBuilder ir_builder_at_end(IrFunction *function, IrBlock *block);
 IrBuilder ir_builder_before(IrFunction *function, IrInst *inst);
+// The first place where a value can be used.
+IrBuilder ir_builder_after(IrFunction *function, const IrInst *value);
 
 // Any operation. The functions below are shorter, and check their operands.
 IrInst *ir_emit(IrBuilder *b, IrOp op, unsigned bits, uint64_t imm, uint32_t arg_count,
                 IrInst *const *args);
+
+// The same operation, which is no terminator, on other operands.
+IrInst *ir_clone(IrBuilder *b, const IrInst *inst, IrInst *const *args);
 
 IrInst *ir_const(IrBuilder *b, unsigned bits, uint64_t value); // truncates
 IrInst *ir_f32(IrBuilder *b, float value);

@@ -113,10 +113,7 @@ static Copy copy_body(IrFunction *into, IrFunction *from, uint32_t frame_offset)
                 ir_branch(&b, args[0], blocks[block->successors[0]->id],
                           blocks[block->successors[1]->id]);
             } else {
-                IrInst *twin = ir_emit(&b, inst->op, inst->bits, inst->imm, inst->arg_count, args);
-                twin->space = inst->space;
-                twin->ordering = inst->ordering;
-                twin->count = inst->count;
+                IrInst *twin = ir_clone(&b, inst, args);
                 if (inst->op == IR_GET || inst->op == IR_SET)
                     twin->imm += copy.first_variable;
                 if (inst->op == IR_CALL)

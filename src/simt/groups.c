@@ -60,6 +60,9 @@ static void remove_exchange(IrFunction *function, IrInst *exchange)
     IrBuilder b = ir_builder_before(function, exchange);
     IrInst *active = exchange->block->all_lanes ? ir_const(&b, 32, UINT32_MAX) : ir_active(&b);
     IrInst *present = ir_binary(&b, IR_AND, exchange->args[0], active);
+    // With no values it is there to order memory, which later passes must still respect.
+    if (exchange->arg_count == 1)
+        ir_fence(&b, IR_BLOCK_SCOPE);
     while (exchange->next->op == IR_PICK) {
         IrInst *pick = exchange->next;
         ir_replace(pick, pick->imm ? exchange->args[pick->imm] : present);

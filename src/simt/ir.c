@@ -32,6 +32,15 @@ IrInst *ir_new_inst(IrFunction *function, IrOp op, unsigned bits, uint32_t arg_c
     return inst;
 }
 
+void ir_add_phi_operand(IrFunction *function, IrInst *phi, IrInst *value)
+{
+    IrInst **args = ARENA_ARRAY(function->arena, IrInst *, phi->arg_count + 1);
+    for (uint32_t i = 0; i < phi->arg_count; i++)
+        args[i] = phi->args[i];
+    args[phi->arg_count++] = value;
+    phi->args = args;
+}
+
 void ir_insert(IrBlock *block, IrInst *before, IrInst *inst)
 {
     inst->block = block;

@@ -88,6 +88,7 @@ typedef struct IrInst {
     uint8_t bits;     // of the result, or of each element that a LOAD reads; 0 if there is none
     uint8_t space;    // an IrSpace
     uint8_t ordering; // an IrOrdering
+    bool is_single;   // an ATOMIC that stands for one lane, whatever the mask
     uint32_t count;   // of a tuple's results
     uint32_t id;      // unique in its function
     uint32_t arg_count;
@@ -165,6 +166,9 @@ IrVariable ir_new_variable(IrFunction *function, unsigned bits);
 // The instruction is in no block yet. The operands are copied; if they are NULL, left empty.
 IrInst *ir_new_inst(IrFunction *function, IrOp op, unsigned bits, uint32_t arg_count,
                     IrInst *const *args);
+
+// For an edge that is about to be added.
+void ir_add_phi_operand(IrFunction *function, IrInst *phi, IrInst *value);
 
 // Appends if `before` is NULL.
 void ir_insert(IrBlock *block, IrInst *before, IrInst *inst);

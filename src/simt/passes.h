@@ -24,6 +24,7 @@ void order_blocks(IrFunction *function);
 
 // ssa.c: passes every value that leaves its block through a variable, as edits of the graph need.
 void demote_values(IrFunction *function);
+void demote_values_of(IrFunction *function, Bitset blocks);
 // ssa.c: replaces variables with phis.
 void promote_variables(IrFunction *function);
 // ssa.c: passes every value that leaves a loop through a phi at the loop's exit.
@@ -55,9 +56,17 @@ void yield_periodically(IrFunction *function, const IrLoop *loop, CpuWait wait, 
 // `track_steps`, a value is either uniform or varying.
 void infer_shapes(IrFunction *function, bool track_steps);
 
+// shape.c: the same for one new instruction, which is no phi.
+void infer_shape(IrInst *inst);
 // shape.c: whether no lane of a linear value lies across the end of its range from another, be it
 // read as signed or as unsigned.
 bool never_wraps(const IrInst *value);
+
+// speculate.c: copies blocks for the warps whose clamped or wrapped addresses are linear after all.
+void speculate_on_addresses(IrFunction *function);
+
+// lanewise.c: runs regions that are mostly gathers as scalar code. Leaves the blocks out of order.
+void run_irregular_regions_lanewise(IrFunction *function);
 
 // stream.c: keeps a block's warps in step through loops that stride across memory, and prefetches.
 void stream_strided_loops(IrFunction *function);

@@ -49,35 +49,46 @@ static void build_ssa(IrFunction *kernel, const CompileOptions *options)
     specialize(kernel, options->block);
 }
 
+// Brings the analyses up to date after a pass, and tidies what it left.
+static void analyze(IrFunction *kernel, const CompileOptions *options, bool may_edit_graph)
+{
+    if (may_edit_graph) {
+        order_blocks(kernel);
+        simplify(kernel, options, true);
+        close_loops(kernel);
+    }
+    simplify(kernel, options, false);
+    infer_shapes(kernel, is_enabled(options, OPTIMIZE_LINEAR));
+    if (is_enabled(options, OPTIMIZE_CONVERGENCE)) {
+        uint32_t threads = block_threads(options->block);
+        trace_groups(kernel, threads && threads % CPU_WARP_LANES == 0);
+    }
+}
+
 void run_pipeline(IrFunction *kernel, const CompileOptions *options)
 {
-    bool track_steps = is_enabled(options, OPTIMIZE_LINEAR);
-    uint32_t threads = block_threads(options->block);
-    bool has_full_warps = threads && threads % CPU_WARP_LANES == 0;
-
     build_ssa(kernel, options);
     simplify(kernel, options, true);
     yield_in_spin_loops(kernel);
     lay_out_local_memory(kernel, is_enabled(options, OPTIMIZE_INTERLEAVE));
+    analyze(kernel, options, true);
 
-    // From here on the graph is fixed, and its loops stay closed.
-    close_loops(kernel);
-    simplify(kernel, options, false);
-    infer_shapes(kernel, track_steps);
     if (is_enabled(options, OPTIMIZE_CONVERGENCE)) {
-        trace_groups(kernel, has_full_warps);
         remove_needless_exchanges(kernel);
-        infer_shapes(kernel, track_steps);
+        analyze(kernel, options, false);
     }
-
+    if (is_enabled(options, OPTIMIZE_SPECULATE) && is_enabled(options, OPTIMIZE_LINEAR)) {
+        speculate_on_addresses(kernel);
+        analyze(kernel, options, true);
+    }
+    if (is_enabled(options, OPTIMIZE_LANEWISE)) {
+        run_irregular_regions_lanewise(kernel);
+        analyze(kernel, options, true);
+    }
     if (is_enabled(options, OPTIMIZE_STREAM)) {
         stream_strided_loops(kernel);
-        infer_shapes(kernel, track_steps);
+        analyze(kernel, options, false);
     }
-
     form_addresses(kernel, is_enabled(options, OPTIMIZE_ADDRESSES));
-    simplify(kernel, options, false);
-    infer_shapes(kernel, track_steps);
-    if (is_enabled(options, OPTIMIZE_CONVERGENCE))
-        trace_groups(kernel, has_full_warps);
+    analyze(kernel, options, false);
 }

@@ -13,6 +13,8 @@
     X(ADDRESSES, "addresses")   /* take addresses apart */                                   \
     X(INTERLEAVE, "interleave") /* interleave local memory by lane */                        \
     X(CONVERGENCE, "convergence") /* drop masks and exchanges where the warp is one group */ \
+    X(SPECULATE, "speculate")   /* test whether clamped or wrapped indices are linear */     \
+    X(LANEWISE, "lanewise")     /* run irregular regions as scalar code */                   \
     X(ROWS, "rows")             /* run one warp of neighbouring blocks in turn */            \
     X(STREAM, "stream")         /* run strided loops in step, and prefetch */                \
     X(LLVM, "llvm")             /* run LLVM's optimiser */

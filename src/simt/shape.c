@@ -232,6 +232,7 @@ static Shape shape_of(const IrInst *inst)
     case IR_BARRIER: return uniform(0);
     case IR_SHUFFLE:
         return uniform_if(ir_is_uniform(inst->args[0]) || ir_is_uniform(inst->args[1]));
+    case IR_ATOMIC: return uniform_if(inst->is_single);
     case IR_ADDRESS:
     case IR_LOAD:
         for (uint32_t i = 0; i < inst->arg_count; i++)
@@ -262,6 +263,11 @@ static bool update_shape(IrInst *inst, bool track_steps)
                    shape.zeros != inst->shape.zeros;
     inst->shape = shape;
     return changed;
+}
+
+void infer_shape(IrInst *inst)
+{
+    update_shape(inst, true);
 }
 
 // Lanes are at all of `places`. They run these in order, so at each the later ones are waiting.

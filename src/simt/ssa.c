@@ -10,16 +10,14 @@ typedef bool Escapes(const IrBlock *definition, const IrBlock *use);
 
 static IrVariable store_after_definition(IrFunction *function, IrInst *value)
 {
-    IrInst *after = value->next;
-    while (after->op == IR_PHI || after->op == IR_PICK)
-        after = after->next;
-    IrBuilder b = ir_builder_before(function, after);
+    IrBuilder b = ir_builder_after(function, value);
     IrVariable variable = ir_new_variable(function, value->bits);
     ir_set(&b, variable, value);
     return variable;
 }
 
-static void demote_if(IrFunction *function, Escapes *escapes)
+// With `only`, just for values that are defined in those blocks.
+static void demote_if(IrFunction *function, Escapes *escapes, const Bitset *only)
 {
     uint32_t *variable_plus_one = ARENA_ARRAY(function->arena, uint32_t, function->inst_count);
     IR_EACH_BLOCK (block, function)
@@ -27,7 +25,7 @@ static void demote_if(IrFunction *function, Escapes *escapes)
             for (uint32_t i = 0; i < user->arg_count; i++) {
                 IrInst *value = user->args[i];
                 IrBlock *where = cfg_use_block(user, i);
-                if (!escapes(value->block, where))
+                if (!escapes(value->block, where) || (only && !bitset_has(*only, value->block->id)))
                     continue;
                 if (!variable_plus_one[value->id])
                     variable_plus_one[value->id] = store_after_definition(function, value) + 1;
@@ -48,12 +46,17 @@ static bool leaves_loop(const IrBlock *definition, const IrBlock *use)
 
 void demote_values(IrFunction *function)
 {
-    demote_if(function, leaves_block);
+    demote_if(function, leaves_block, NULL);
+}
+
+void demote_values_of(IrFunction *function, Bitset blocks)
+{
+    demote_if(function, leaves_block, &blocks);
 }
 
 void close_loops(IrFunction *function)
 {
-    demote_if(function, leaves_loop);
+    demote_if(function, leaves_loop, NULL);
     promote_variables(function);
 }
 

@@ -55,7 +55,7 @@ static IrInst *foresee(Forecast *forecast, IrInst *value, unsigned depth)
     for (uint32_t i = 0; i < value->arg_count; i++)
         if (!(args[i] = foresee(forecast, value->args[i], depth - 1)))
             return NULL;
-    return ir_emit(b, value->op, value->bits, value->imm, value->arg_count, args);
+    return ir_clone(b, value, args);
 }
 
 static bool strides_far(IrFunction *function, const IrLoop *loop, IrInst *access)
