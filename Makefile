@@ -4,12 +4,13 @@
 #   make run      run the particles example
 #   make test     run the tests; TESTS=REGEX picks some
 #   make lint     run the formatters and linters
+#   make bench    time Heddle against its peers; bench/README.md has the settings
 #   make clean
 
 BUILD ?= build
 CMAKE_FLAGS ?=
 
-.PHONY: all run test lint clean test-programs
+.PHONY: all run test lint bench clean test-programs
 .NOTPARALLEL:
 
 all:
@@ -33,6 +34,10 @@ test: test-programs
 lint: test-programs
 	@scripts/install-packages lint
 	@scripts/lint "$(BUILD)"
+
+bench: all
+	@scripts/install-packages bench
+	@bench/report --build "$(BUILD)" $(addprefix --opencl=,$(OPENCL)) $(BENCH_FLAGS)
 
 clean:
 	rm -rf "$(BUILD)"

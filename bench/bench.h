@@ -56,19 +56,27 @@ static inline int within(double got, double want, double tolerance)
     return fabs(got - want) <= tolerance;
 }
 
-/* One warm-up, then the best wall-clock time of five. `reset` is not timed: it restores the
+#ifdef TIME_ON_DEVICE
+#define START_TIMER() start_device_timer()
+#define READ_TIMER() read_device_timer()
+#else
+#define START_TIMER() now_ms()
+#define READ_TIMER() now_ms()
+#endif
+
+/* One warm-up, then the best time of five. `reset` is not timed: it restores the
  * input or spoils the output, so that the check sees the work of the last timed run. */
-#define BEST_OF_5(ms, reset, ...)               \
-    do {                                        \
-        ms = 1e30;                              \
-        for (int run_ = 0; run_ <= 5; run_++) { \
-            reset;                              \
-            double start_ = now_ms();           \
-            __VA_ARGS__;                        \
-            double took_ = now_ms() - start_;   \
-            if (run_ > 0 && took_ < ms)         \
-                ms = took_;                     \
-        }                                       \
+#define BEST_OF_5(ms, reset, ...)                 \
+    do {                                          \
+        ms = 1e30;                                \
+        for (int run_ = 0; run_ <= 5; run_++) {   \
+            reset;                                \
+            double start_ = START_TIMER();        \
+            __VA_ARGS__;                          \
+            double took_ = READ_TIMER() - start_; \
+            if (run_ > 0 && took_ < ms)           \
+                ms = took_;                       \
+        }                                         \
     } while (0)
 
 static inline int report(const char *name, double ms, int ok)
@@ -89,8 +97,44 @@ static inline int report(const char *name, double ms, int ok)
         }                                                                                 \
     } while (0)
 
+#ifdef TIME_ON_DEVICE
+/* A GPU runs many of the kernels in little more time than a launch takes. So they are queued behind
+ * a delay, between two events, and the time holds nothing of the host's. */
+#define DELAY_CYCLES 4000000
+static cudaEvent_t timer_began, timer_ended;
+
+static __global__ void delay(long long cycles)
+{
+    for (long long until = clock64() + cycles; clock64() < until;)
+        continue;
+}
+
+static inline double start_device_timer(void)
+{
+    if (!timer_began) {
+        CHECK(cudaEventCreate(&timer_began));
+        CHECK(cudaEventCreate(&timer_ended));
+    }
+    delay<<<1, 1>>>(DELAY_CYCLES);
+    CHECK(cudaEventRecord(timer_began));
+    return 0;
+}
+
+/* The time up to the last finish(). */
+static inline double read_device_timer(void)
+{
+    float ms;
+    CHECK(cudaEventElapsedTime(&ms, timer_began, timer_ended));
+    return ms;
+}
+#endif
+
 static inline void finish(void)
 {
+#ifdef TIME_ON_DEVICE
+    if (timer_ended)
+        CHECK(cudaEventRecord(timer_ended));
+#endif
     CHECK(cudaGetLastError());
     CHECK(cudaDeviceSynchronize());
 }

@@ -1,5 +1,6 @@
 """Builds and runs the programs of a suite, and prints tables of their times."""
 
+import argparse
 import math
 import os
 import re
@@ -12,7 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
-SUITES = [BENCH / "regular", BENCH / "irregular"]
+REGULAR, IRREGULAR, OVERHEAD = BENCH / "regular", BENCH / "irregular", BENCH / "overhead"
+SUITES = [REGULAR, IRREGULAR]
 TWIN_FLAGS = ["-O3", "-march=native", "-fno-math-errno"]
 TIMEOUT_S = 120  # for one build or one run
 NO_DEVICE = 77  # exit status of an OpenCL twin that finds no CPU device
@@ -30,12 +32,13 @@ class Build:
     kind: str  # cuda, opencl or openmp
     name: str
     compiler: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
 
     def executable(self, program: Path, folder: Path) -> Path:
         return folder / f"{program.stem}-{self.name}"
 
     def command(self, program: Path, folder: Path) -> list[str]:
-        output = ["-o", str(self.executable(program, folder))]
+        output = [*self.flags, "-o", str(self.executable(program, folder))]
         if self.kind == "cuda":
             return [*self.compiler, "-O3", str(program), *output]
         compiler = shlex.split(os.environ.get("TWIN_CC", "gcc"))
@@ -54,6 +57,21 @@ class Column:
 
 
 OPENMP = Column("openmp", Build("openmp", "openmp"))
+
+
+def add_rounds_option(parser: argparse.ArgumentParser, default: int) -> None:
+    def count(text: str) -> int:
+        if int(text) < 1:
+            raise argparse.ArgumentTypeError("must be at least 1")
+        return int(text)
+
+    about = f"runs of each program, of which the best counts (default: {default})"
+    parser.add_argument("--rounds", type=count, default=default, metavar="N", help=about)
+
+
+def add_opencl_option(parser: argparse.ArgumentParser) -> None:
+    about = "a runtime's folder of .icd files; with several, each kernel meets the fastest"
+    parser.add_argument("--opencl", action="append", default=[], metavar="[LABEL=]ICD", help=about)
 
 
 def opencl_columns(choices: Sequence[str]) -> list[Column]:
@@ -110,16 +128,22 @@ def build_all(programs: Sequence[Path], columns: Sequence[Column], folder: Path)
     return failures
 
 
-def run_once(program: Path, column: Column, folder: Path) -> Result:
-    """Returns the milliseconds that the program reports."""
+def run_for_output(program: Path, column: Column, folder: Path) -> tuple[Result, str]:
+    """Returns the milliseconds that the program reports, and all that it printed."""
     status, output = execute([str(column.build.executable(program, folder))], column.environment)
     line = re.search(rf"^{re.escape(program.stem)} ms=(\d+\.?\d*) (ok|WRONG)$", output, re.M)
     if line and line[2] == WRONG:
-        return WRONG
+        return WRONG, output
     if line and status == 0:
-        return float(line[1])
+        return float(line[1]), output
     complain(f"{program.stem} ({column.label}), exit status {status}", output)
-    return ABSENT if column.build.kind == "opencl" and status == NO_DEVICE else FAILED
+    return ABSENT if column.build.kind == "opencl" and status == NO_DEVICE else FAILED, output
+
+
+def field_of(output: str, name: str) -> str:
+    """The value in a program's line NAME=VALUE."""
+    line = re.search(rf"^{name}=(.*)$", output, re.M)
+    return line[1] if line else ABSENT
 
 
 def best(before: Result, now: Result) -> Result:
@@ -139,7 +163,8 @@ def run_all(
             for column in columns:
                 before = results.get((program, column.label), math.inf)
                 if not isinstance(before, str):
-                    results[program, column.label] = best(before, run_once(program, column, folder))
+                    now, _ = run_for_output(program, column, folder)
+                    results[program, column.label] = best(before, now)
     return results
 
 

@@ -23,9 +23,10 @@ static cl_command_queue queue;
 static cl_program program;
 
 /* Builds NAME.cl, which lies beside the NAME.c that calls this. */
-#define START() start(__FILE__ "l")
+#define START_WITH(options) start(__FILE__ "l", options)
+#define START() START_WITH("")
 
-static inline void start(const char *path)
+static inline cl_device_id start(const char *path, const char *options)
 {
     cl_platform_id platforms[16];
     cl_uint count = 0;
@@ -55,11 +56,12 @@ static inline void start(const char *path)
     CHECK(err);
     program = clCreateProgramWithSource(context, 1, &source, NULL, &err);
     CHECK(err);
-    if (clBuildProgram(program, 1, &device, "", NULL, NULL) != CL_SUCCESS) {
+    if (clBuildProgram(program, 1, &device, options, NULL, NULL) != CL_SUCCESS) {
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL);
         fprintf(stderr, "%s: %s\n", path, text);
         exit(2);
     }
+    return device;
 }
 
 static inline cl_kernel kernel(const char *name)
