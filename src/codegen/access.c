@@ -302,6 +302,10 @@ static void access_lanes(Emitter *e, const Access *access, Ref *results)
 {
     Builder b = e->b;
     Runs runs = plan_runs(access);
+    if (is_record(access) && access->op == IR_LOAD && is_private(access) && runs.is_compact) {
+        gather_linear_records(b, access, results);
+        return;
+    }
     if (!is_mostly_in_place(access)) {
         call_access_function(e, access, results);
         return;

@@ -29,6 +29,7 @@ static inline bool is_private(const Access *access)
 }
 
 // elements.c: one lane's part of an access, or a plain run of elements.
+bool small_constant(Ref value, int64_t *constant);
 bool has_uniform_address(const Access *access);
 // Of a linear address.
 Ref address_in_lane(Builder b, const Access *access, unsigned lane);
@@ -67,6 +68,8 @@ void access_each_lane(Builder b, const Access *access, Ref *results);
 bool is_record(const Access *access);
 // With a partial mask, inactive lanes repeat what the first active one loads.
 void gather(Builder b, const Access *access, Ref *results);
+// For a linear address that is safe in every lane.
+void gather_linear_records(Builder b, const Access *access, Ref *results);
 void scatter_records(Builder b, const Access *access);
 
 // atomic.c: these give the old value.

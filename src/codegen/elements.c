@@ -1,6 +1,12 @@
 // Addresses, loads and stores for one lane of an access, or for a plain run of its elements.
 #include "codegen/access.h"
 
+bool small_constant(Ref value, int64_t *constant)
+{
+    *constant = LLVMIsAConstantInt(value) ? LLVMConstIntGetSExtValue(value) : INT64_MAX;
+    return -CPU_MEMORY_SLACK < *constant && *constant < CPU_MEMORY_SLACK;
+}
+
 bool has_uniform_address(const Access *access)
 {
     bool is_uniform = is_uniform_value(&access->base);
@@ -29,10 +35,18 @@ static Ref sum_address(Builder b, const Access *access, Ref base, const Ref *ind
 
 Ref address_in_lane(Builder b, const Access *access, unsigned lane)
 {
+    // An offset cannot wrap, so its small steps may be added after it is widened, as displacements.
+    int64_t step, displacement = 0;
+    for (int k = 0; k < LANE_BITS && access->space >= IR_SHARED; k++)
+        if (lane >> k & 1 && small_constant(access->indices[0].steps[k], &step)) {
+            displacement += step;
+            lane ^= 1U << k;
+        }
     Ref indices[ADDRESS_MAX_TERMS];
     for (unsigned i = 0; i < access->term_count; i++)
         indices[i] = in_lane(b, &access->indices[i], lane);
-    return sum_address(b, access, in_lane(b, &access->base, lane), indices);
+    return byte_offset(b, sum_address(b, access, in_lane(b, &access->base, lane), indices),
+                       displacement);
 }
 
 SpilledAddress spill_address(Builder b, const Access *access)

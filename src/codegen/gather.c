@@ -30,6 +30,8 @@ static SpilledAddress spill_safe_address(Builder b, const Access *access)
 static Ref lane_pointer(Builder b, const Access *access, const SpilledAddress *address,
                         unsigned lane)
 {
+    if (!address)
+        return address_in_lane(b, access, lane);
     return read_address(&(LaneLoop){.b = b, .lane = const_int(32, lane)}, access, address);
 }
 
@@ -67,6 +69,11 @@ static void gather_records(Builder b, const Access *access, const SpilledAddress
         results[row] = join_vectors(b, records, CPU_WARP_LANES / n);
     }
     transpose(b, results, n);
+}
+
+void gather_linear_records(Builder b, const Access *access, Ref *results)
+{
+    gather_records(b, access, NULL, results);
 }
 
 void gather(Builder b, const Access *access, Ref *results)

@@ -11,7 +11,6 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -93,6 +92,14 @@ static void link_routines(const Machine *machine)
     }
 }
 
+// The SIMT passes have done what needs knowledge of the kernel. This is the part of -O2 that still
+// pays: it compiles sooner, and the benchmarks run as fast.
+#define COMBINE "instcombine<no-verify-fixpoint>"
+static const char optimizing_passes[] =
+    "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg),cgscc(inline),globaldce,"
+    "function(jump-threading,early-cse<memssa>," COMBINE ",loop-mssa(loop-rotate,licm),"
+    "loop-vectorize,loop-unroll," COMBINE ",simplifycfg)";
+
 void machine_finish_module(const Machine *machine)
 {
     char *message;
@@ -100,9 +107,8 @@ void machine_finish_module(const Machine *machine)
     if (LLVMVerifyModule(machine->module, LLVMReturnStatusAction, &message))
         bail_out(machine->arena->bailout, "internal error: %s", message);
 
-    const char *passes = machine->optimizes ? "default<O2>" : "function(sroa,simplifycfg,dce)";
+    const char *passes = machine->optimizes ? optimizing_passes : "function(sroa,simplifycfg,dce)";
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMErrorRef error = LLVMRunPasses(machine->module, passes, machine->target, options);
     if (error)
         bail_out(machine->arena->bailout, "%s", LLVMGetErrorMessage(error));

@@ -13,12 +13,6 @@ enum {
     MAX_SPARSENESS = 4, // a load may read this many elements for each that it wants
 };
 
-static bool small_constant(Ref value, int64_t *constant)
-{
-    *constant = LLVMIsAConstantInt(value) ? LLVMConstIntGetSExtValue(value) : INT64_MAX;
-    return -CPU_MEMORY_SLACK < *constant && *constant < CPU_MEMORY_SLACK;
-}
-
 // How many bytes bit k of the lane's number adds to the address, if that is a small constant.
 static bool address_step(const Access *access, int k, int64_t *bytes)
 {

@@ -10,6 +10,8 @@
 typedef struct Task Task;
 typedef struct Seat Seat;
 
+enum { TASK_MAX_PARTS = 8 };
+
 typedef enum TaskKind {
     TASK_MARKER,   // does nothing, and finishes as soon as what it follows has
     TASK_COMPUTE,  // runs on as many seats as it has items for
@@ -44,7 +46,7 @@ struct Task {
     atomic_uint references;
     unsigned unfinished_count, seat_count, edge_count, edge_capacity;
     uint64_t serial;
-    _Atomic uint64_t next_item;
+    _Atomic uint64_t taken_items[TASK_MAX_PARTS];
     uint64_t finish_time; // of a marker, in nanoseconds
     TaskEdge *edges, first_edges[2], *followers;
     struct Sleeper *sleepers;
@@ -84,5 +86,5 @@ static inline bool task_is_finished(const Task *task)
 // runs out.
 bool task_follow(Task *task, Task *earlier);
 
-// The next items in index order. Returns how many, or 0 at the end.
+// Some neighbouring items, in index order if the task spins. Returns how many, or 0 at the end.
 uint64_t task_claim(Task *task, uint64_t *first);

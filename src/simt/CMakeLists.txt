@@ -1,9 +1,11 @@
 add_library(heddle-simt STATIC
+    accumulate.c
     address.c
     build.c
     calls.c
     cfg.c
     cleanup.c
+    combine.c
     cost.c
     evaluate.c
     frame.c

@@ -194,7 +194,8 @@ void ir_warp_routine(IrBuilder *b, const char *name, IrOrdering ordering, uint32
 static IrInst *emit_access(IrBuilder *b, IrOp op, IrAccess access, uint32_t value_count,
                            IrInst *const *values)
 {
-    assert(access.address->bits == (access.space >= IR_SHARED ? 32 : 64));
+    assert(access.address->op == IR_ADDRESS ||
+           access.address->bits == (access.space >= IR_SHARED ? 32 : 64));
     IrInst *inst = emit_list(b, op, 0, access.address, value_count, values);
     inst->space = access.space;
     inst->ordering = access.ordering;

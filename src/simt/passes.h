@@ -79,5 +79,11 @@ void remove_needless_exchanges(IrFunction *function);
 // address.c: gives every access an ADDRESS operand. With `may_decompose`, it has narrow indices.
 void form_addresses(IrFunction *function, bool may_decompose);
 
+// combine.c: joins accesses to neighbouring elements. Needs ADDRESS operands.
+void combine_accesses(IrFunction *function);
+
+// accumulate.c: where many sums grow side by side, finishes one before it starts the next.
+void group_accumulations(IrFunction *function);
+
 // verify.c: aborts, naming `pass`, unless the function is in SSA form.
 void verify(const IrFunction *function, const char *pass);

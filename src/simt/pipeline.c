@@ -91,4 +91,10 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
     }
     form_addresses(kernel, is_enabled(options, OPTIMIZE_ADDRESSES));
     analyze(kernel, options, false);
+    if (is_enabled(options, OPTIMIZE_COMBINE)) {
+        combine_accesses(kernel);
+        analyze(kernel, options, false);
+    }
+    if (is_enabled(options, OPTIMIZE_ACCUMULATE))
+        group_accumulations(kernel);
 }

@@ -15,6 +15,8 @@
     X(CONVERGENCE, "convergence") /* drop masks and exchanges where the warp is one group */ \
     X(SPECULATE, "speculate")   /* test whether clamped or wrapped indices are linear */     \
     X(LANEWISE, "lanewise")     /* run irregular regions as scalar code */                   \
+    X(COMBINE, "combine")       /* join accesses to neighbouring elements */                 \
+    X(ACCUMULATE, "accumulate") /* run the FMAs of one sum together */                       \
     X(ROWS, "rows")             /* run one warp of neighbouring blocks in turn */            \
     X(STREAM, "stream")         /* run strided loops in step, and prefetch */                \
     X(LLVM, "llvm")             /* run LLVM's optimiser */

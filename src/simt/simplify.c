@@ -225,6 +225,17 @@ static IrInst *apply_rules(Simplifier *s, IrInst *inst)
         if (x->op == IR_ADD && (x->args[0] == y || x->args[1] == y))
             return x->args[x->args[0] == y];
         return x == y ? make_const(s, inst, inst->bits, 0) : NULL;
+    case IR_ADD:
+        // A constant moves outwards, where it shows that two addresses are neighbours.
+        if (y->op == IR_CONST || !(has_const_operand(x, IR_ADD) || has_const_operand(y, IR_ADD)) ||
+            inst->bits < 64)
+            return NULL;
+        if (!has_const_operand(x, IR_ADD)) {
+            y = x;
+            x = inst->args[1];
+        }
+        return make_with_const(s, inst, IR_ADD, make(s, inst, IR_ADD, 64, x->args[0], y),
+                               x->args[1]->imm);
     case IR_OR:
         // Compilers turn a sum without carries into this, and hide that it is linear.
         if (inst->bits > 1 && !(largest_value(x) & largest_value(y)))
