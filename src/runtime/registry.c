@@ -122,10 +122,11 @@ void registry_forget_handles(void)
 
 // Lookup, under the lock
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declarator
 #define EACH_SYMBOL(symbol)                                                \
     for (Module *owner_ = registry.modules; owner_; owner_ = owner_->next) \
-        for (Symbol *symbol = owner_->symbols; symbol;                     \
-             symbol = symbol->next) // NOLINT(*-parentheses)
+        for (Symbol *symbol = owner_->symbols; symbol; symbol = symbol->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static int compare_symbols(const void *a, const void *b)
 {

@@ -124,9 +124,11 @@ static void errors_have_names_before_any_device_starts(void **state)
     assert_int_equal(cuGetErrorName(700, &text), CUDA_SUCCESS);
     assert_string_equal(text, "CUDA_ERROR_ILLEGAL_ADDRESS");
     assert_string_equal(cudaGetErrorName(700), "cudaErrorIllegalAddress");
+    // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): a code that does not exist
     assert_int_equal(cuGetErrorString(12345, &text), CUDA_ERROR_INVALID_VALUE);
     assert_null(text);
     assert_string_equal(cudaGetErrorString(12345), "unrecognized error code");
+    // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
 
 int main(void)
