@@ -24,10 +24,10 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc()
     {                                                                   \
         return __heddle_channels(count, 8 * sizeof(T) / (count), kind); \
     }
-#define __HEDDLE_FAMILY(name, T, kind)                                      \
-    __HEDDLE_CHANNELS(T, 1, kind)                                           \
-    __HEDDLE_CHANNELS(name##1, 1, kind) __HEDDLE_CHANNELS(name##2, 2, kind) \
-        __HEDDLE_CHANNELS(name##4, 4, kind)
+#define __HEDDLE_FAMILY(name, T, kind)  \
+    __HEDDLE_CHANNELS(T, 1, kind)       \
+    __HEDDLE_CHANNELS(name##1, 1, kind) \
+    __HEDDLE_CHANNELS(name##2, 2, kind) __HEDDLE_CHANNELS(name##4, 4, kind)
 
 __HEDDLE_CHANNELS(char, 1,
                   CHAR_MIN < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)

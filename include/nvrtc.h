@@ -54,19 +54,19 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression, co
 
 // The size of a text includes its NUL.
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *size);
-nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log);
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *out);
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *size);
-nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *ptx);
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *out);
 
 // Heddle's container of the PTX. It is empty unless the architecture was an sm_ one.
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *size);
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *cubin);
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *out);
 
 // Always empty, since the options that ask for them are refused.
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t *size);
-nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char *ir);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char *out);
 nvrtcResult nvrtcGetOptiXIRSize(nvrtcProgram program, size_t *size);
-nvrtcResult nvrtcGetOptiXIR(nvrtcProgram program, char *ir);
+nvrtcResult nvrtcGetOptiXIR(nvrtcProgram program, char *out);
 
 #pragma GCC visibility pop
 

@@ -21,11 +21,11 @@ typedef enum OptionKind {
 
 typedef struct Option {
     OptionKind kind;
+    Phase phase;
     const char *name, *short_name, *help;
     const char *value; // how the help shows it, or NULL if the option takes none
     size_t field;
     const char *prefix;
-    Phase phase;
 } Option;
 
 #define ROW(which, long_name, brief, ...) \

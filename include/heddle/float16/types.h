@@ -42,10 +42,9 @@ struct alignas(2) __HEDDLE_ONE {
     {                                                                       \
         return __heddle::saturating_cast<Integer>(__Format::to_float(__x)); \
     }
-#define __HEDDLE_BOTH_WAYS(Integer)                                    \
-    __HEDDLE_FROM(Integer, from_integer)                               \
-    __HEDDLE_FROM(unsigned Integer, from_integer) __HEDDLE_TO(Integer) \
-        __HEDDLE_TO(unsigned Integer)
+#define __HEDDLE_BOTH_WAYS(Integer)      \
+    __HEDDLE_FROM(Integer, from_integer) \
+    __HEDDLE_FROM(unsigned Integer, from_integer) __HEDDLE_TO(Integer) __HEDDLE_TO(unsigned Integer)
 
     __HEDDLE_FROM(float, from)
     __HEDDLE_FROM(double, from)

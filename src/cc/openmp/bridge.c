@@ -214,10 +214,9 @@ static Share static_share(int32_t schedule, uint64_t last, uint64_t chunk)
 }
 
 typedef struct Dispatch {
-    bool is_ordered;
     long last;
     long first, past; // of the chunk that came with the start of the loop
-    bool has_started, has_chunk;
+    bool is_ordered, has_started, has_chunk;
 } Dispatch;
 
 enum { MAX_LEVELS = 16 };

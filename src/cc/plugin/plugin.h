@@ -5,7 +5,7 @@ namespace clang
 {
 class Preprocessor;
 class Sema;
-}
+} // namespace clang
 
 namespace llvm
 {

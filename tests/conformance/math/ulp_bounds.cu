@@ -111,8 +111,9 @@ static void check_host_versions()
             FAIL_AT(__LINE__, "%s on the host at %a is %a", #name, in.x, name(in.x));
     ON_HOST(rsqrt)
     ON_HOST(rcbrt)
-    ON_HOST(sinpi) ON_HOST(cospi) ON_HOST(erfinv) ON_HOST(erfcinv) ON_HOST(erfcx) ON_HOST(normcdf)
-        ON_HOST(normcdfinv)
+    ON_HOST(sinpi)
+    ON_HOST(cospi)
+    ON_HOST(erfinv) ON_HOST(erfcinv) ON_HOST(erfcx) ON_HOST(normcdf) ON_HOST(normcdfinv)
 }
 
 int main(int argc, char **argv)

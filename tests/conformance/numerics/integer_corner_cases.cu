@@ -18,11 +18,16 @@
             : "r"(opaque(a)), "r"(opaque(b)), "r"(opaque(c))); \
         return r;                                              \
     }
-OP2(shl, "shl.b32")
-OP2(shr, "shr.u32") OP2(sar, "shr.s32") OP2(add_sat, "add.sat.s32") OP3(prmt, "prmt.b32", "")
-    OP3(majority, "lop3.b32", ", 0xe8") OP3(choose, "lop3.b32", ", 0xca") OP3(bfe, "bfe.s32", "")
+OP2(shl, "shl.b32");
+OP2(shr, "shr.u32");
+OP2(sar, "shr.s32");
+OP2(add_sat, "add.sat.s32");
+OP3(prmt, "prmt.b32", "");
+OP3(majority, "lop3.b32", ", 0xe8");
+OP3(choose, "lop3.b32", ", 0xca");
+OP3(bfe, "bfe.s32", "");
 
-        __global__ void cases()
+__global__ void cases()
 {
     EXPECT(shl(1, 31), 0x80000000);
     EXPECT(shl(1, 32), 0);
