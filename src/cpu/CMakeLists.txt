@@ -21,6 +21,7 @@ add_library(heddle-cpu STATIC
     graph_node.c
     heap.c
     host.c
+    image.c
     ipc.c
     kernel.c
     launch.c
@@ -33,14 +34,19 @@ add_library(heddle-cpu STATIC
     output.c
     pool.c
     program.c
+    reference.c
     region.c
+    sampler.c
     scheduler.c
     storage.c
     stream.c
+    surface.c
     task.c
+    texel.c
     thread.c
     transfer.c
     values.c
+    virtual.c
 )
 target_compile_options(heddle-cpu PRIVATE -Wmissing-prototypes)
 # Inlined, so that the driver needs no library that a bare machine lacks.

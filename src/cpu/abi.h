@@ -25,6 +25,7 @@ enum {
 };
 
 typedef uint32_t LaneMask;
+typedef uint64_t CpuLanes[CPU_WARP_LANES];
 
 typedef enum CpuFault {
     CPU_FAULT_NONE,
@@ -49,6 +50,9 @@ typedef struct CpuServices {
     void (*report_assert)(const CpuLaunch *launch, const uint32_t block[3],
                           const uint32_t thread[3], const char *condition, const char *file,
                           uint32_t line, const char *function);
+    // For several lanes; see cpu/image_request.h.
+    void (*access_image)(uint64_t request, uint64_t handle, LaneMask lanes, CpuLanes *out,
+                         const CpuLanes *in);
     uint64_t (*nanoseconds)(void);
     void (*fault)(const CpuLaunch *launch, CpuFault fault); // ends the kernel, and does not return
 } CpuServices;
@@ -142,6 +146,5 @@ typedef struct CpuKernel {
 // The routines of src/codegen/routines are compiled to bitcode and linked into the kernels that
 // name them. They hold no state. A lane routine is a pure function of uint64_t arguments that
 // returns a uint64_t; a warp routine has the type below, and may read any lane of `in`.
-typedef uint64_t CpuLanes[CPU_WARP_LANES];
 typedef void CpuWarpRoutine(const CpuBlock *block, uint32_t warp, LaneMask active, CpuLanes *out,
                             const CpuLanes *in);

@@ -73,7 +73,7 @@ CUresult cpu_cuMemFree(CUdeviceptr address)
     Allocation allocation;
     TRY(context_current(&context));
     if (!address)
-        return CUDA_SUCCESS;
+        return captures_forbid_unsafe_call();
     REQUIRE(memory_find((void *)address, &allocation), INVALID_VALUE);
     REQUIRE(allocation.start == (char *)address, INVALID_VALUE);
     switch (allocation.kind) {

@@ -4,8 +4,6 @@
 #include "cpu/context.h"
 #include "cpu/stream.h"
 
-enum { CUBE_FACES = 6 };
-
 static void dispose_array(void *object)
 {
     storage_free(((CUarray)object)->storage);
@@ -47,8 +45,6 @@ size_t element_size(CUarray_format format, unsigned channels)
     return exists ? channel_sizes[format] * channels : 0;
 }
 
-#define LIMIT(name) ((size_t)device_constant(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE##name))
-
 static bool fits(const CUDA_ARRAY3D_DESCRIPTOR *shape, size_t width, size_t height, size_t depth)
 {
     return shape->Width <= width && shape->Height <= height && shape->Depth <= depth;
@@ -59,19 +55,22 @@ static bool is_possible(const CUDA_ARRAY3D_DESCRIPTOR *shape)
     bool is_layered = shape->Flags & CUDA_ARRAY3D_LAYERED;
     if (shape->Flags & CUDA_ARRAY3D_TEXTURE_GATHER)
         return !is_layered && !(shape->Flags & CUDA_ARRAY3D_CUBEMAP) && shape->Height &&
-               fits(shape, LIMIT(2D_GATHER_WIDTH), LIMIT(2D_GATHER_HEIGHT), 0);
+               fits(shape, TEXTURE_LIMIT(2D_GATHER_WIDTH), TEXTURE_LIMIT(2D_GATHER_HEIGHT), 0);
     if (shape->Flags & CUDA_ARRAY3D_CUBEMAP)
         return shape->Width == shape->Height && shape->Depth && shape->Depth % CUBE_FACES == 0 &&
-               fits(shape, LIMIT(CUBEMAP_WIDTH), LIMIT(CUBEMAP_WIDTH),
-                    is_layered ? LIMIT(CUBEMAP_LAYERED_LAYERS) : CUBE_FACES);
+               fits(shape, TEXTURE_LIMIT(CUBEMAP_WIDTH), TEXTURE_LIMIT(CUBEMAP_WIDTH),
+                    is_layered ? TEXTURE_LIMIT(CUBEMAP_LAYERED_LAYERS) : CUBE_FACES);
     if (is_layered)
-        return shape->Depth && fits(shape, LIMIT(2D_LAYERED_WIDTH), LIMIT(2D_LAYERED_HEIGHT),
-                                    LIMIT(2D_LAYERED_LAYERS));
+        return shape->Depth &&
+               fits(shape, TEXTURE_LIMIT(2D_LAYERED_WIDTH), TEXTURE_LIMIT(2D_LAYERED_HEIGHT),
+                    TEXTURE_LIMIT(2D_LAYERED_LAYERS));
     if (!shape->Depth)
-        return fits(shape, LIMIT(2D_WIDTH), LIMIT(2D_HEIGHT), 0);
-    return shape->Height && (fits(shape, LIMIT(3D_WIDTH), LIMIT(3D_HEIGHT), LIMIT(3D_DEPTH)) ||
-                             fits(shape, LIMIT(3D_WIDTH_ALTERNATE), LIMIT(3D_HEIGHT_ALTERNATE),
-                                  LIMIT(3D_DEPTH_ALTERNATE)));
+        return fits(shape, TEXTURE_LIMIT(2D_WIDTH), TEXTURE_LIMIT(2D_HEIGHT), 0);
+    return shape->Height &&
+           (fits(shape, TEXTURE_LIMIT(3D_WIDTH), TEXTURE_LIMIT(3D_HEIGHT),
+                 TEXTURE_LIMIT(3D_DEPTH)) ||
+            fits(shape, TEXTURE_LIMIT(3D_WIDTH_ALTERNATE), TEXTURE_LIMIT(3D_HEIGHT_ALTERNATE),
+                 TEXTURE_LIMIT(3D_DEPTH_ALTERNATE)));
 }
 
 CUresult cpu_cuArray3DCreate(CUarray *made, const CUDA_ARRAY3D_DESCRIPTOR *shape)
@@ -183,5 +182,5 @@ CUresult cpu_cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format fo
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
     REQUIRE(element_size(format, channels), INVALID_VALUE);
-    return ANSWER(width, LIMIT(1D_LINEAR_WIDTH));
+    return ANSWER(width, TEXTURE_LIMIT(1D_LINEAR_WIDTH));
 }

@@ -4,7 +4,7 @@
 #include "cpu/object.h"
 #include "cpu/storage.h"
 
-enum { MAX_MIPMAP_LEVELS = 18 };
+enum { MAX_MIPMAP_LEVELS = 18, CUBE_FACES = 6 };
 
 struct CUarray_st {
     Object object;

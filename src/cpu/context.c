@@ -12,7 +12,7 @@ enum { MAX_STACKED_CONTEXTS = 256 };
 
 static const size_t default_limits[] = {
     [CU_LIMIT_STACK_SIZE] = 1024,
-    [CU_LIMIT_PRINTF_FIFO_SIZE] = 8 << 20,
+    [CU_LIMIT_PRINTF_FIFO_SIZE] = 8650752,
     [CU_LIMIT_MALLOC_HEAP_SIZE] = 8 << 20,
     [CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH] = 2,
     [CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = 2048,
@@ -378,7 +378,7 @@ static CUresult find_peer(CUcontext *context, CUcontext peer, uint32_t *bit)
 {
     TRY(context_current(context));
     TRY(check_open(peer));
-    REQUIRE(peer->device != (*context)->device, PEER_ACCESS_UNSUPPORTED);
+
     return ANSWER(bit, 1u << peer->device);
 }
 
@@ -388,6 +388,7 @@ CUresult cpu_cuCtxEnablePeerAccess(CUcontext peer, unsigned flags)
     uint32_t bit;
     REQUIRE(flags == 0, INVALID_VALUE);
     TRY(find_peer(&context, peer, &bit));
+    REQUIRE(peer->device != context->device, PEER_ACCESS_UNSUPPORTED);
     HOLD(&lock);
     REQUIRE(!(context->peers & bit), PEER_ACCESS_ALREADY_ENABLED);
     context->peers |= bit;

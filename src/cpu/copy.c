@@ -136,6 +136,7 @@ CUresult copy_or_fill_task(const Operation *operation, Task **task)
 {
     Plan plan;
     TRY(plan_operation(operation, &plan));
+    REQUIRE(transfer_size(&plan.transfer), INVALID_VALUE); // only a stream passes over an empty one
     return transfer_task(&plan.transfer, false, task);
 }
 

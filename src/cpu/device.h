@@ -48,3 +48,4 @@ static inline int clamp_priority(int priority)
 
 // An attribute that is the same on every machine.
 int device_constant(CUdevice_attribute attribute);
+#define TEXTURE_LIMIT(name) ((size_t)device_constant(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE##name))

@@ -210,6 +210,7 @@ CUresult cpu_cuEventQuery(CUevent event)
 {
     SCOPED_TASK *marker = NULL;
     TRY(find_marker(event, &marker));
+    TRY(captures_forbid_unsafe_call());
     REQUIRE(task_is_finished(marker), NOT_READY);
     if (counters_of(event)) {
         CUstreamBatchMemOpParams step = latest_record_is_reached(event);
@@ -222,6 +223,7 @@ CUresult cpu_cuEventSynchronize(CUevent event)
 {
     SCOPED_TASK *marker = NULL;
     TRY(find_marker(event, &marker));
+    TRY(captures_forbid_unsafe_call());
     CUcontext context = event->object.context;
     if (counters_of(event)) {
         CUstreamBatchMemOpParams step = latest_record_is_reached(event);

@@ -18,6 +18,11 @@ static ObjectType function_type = {.size = sizeof(struct CUfunc_st), .dispose = 
 
 CUresult function_new(CUfunction *made, CUmodule module, const PtxFunction *kernel)
 {
+    if (kernel->kernel.static_shared_size > DEFAULT_SHARED_BYTES) {
+        report("kernel %s has %u bytes of static shared memory, and the limit is %d", kernel->name,
+               kernel->kernel.static_shared_size, DEFAULT_SHARED_BYTES);
+        return CUDA_ERROR_INVALID_PTX;
+    }
     CUfunction function = object_new(&function_type, NULL);
     REQUIRE(function, OUT_OF_MEMORY);
     function->module = module;

@@ -74,7 +74,8 @@ CUresult graph_memory_new(CUgraph graph, CUDA_MEM_ALLOC_NODE_PARAMS *params);
 CUresult graph_memory_hold(CUgraph graph, CUdeviceptr address);
 
 // What a launch of an allocation node or a free node does. Needs the order lock.
-CUresult graph_memory_launch(const CUgraphNodeParams *params, bool frees_first);
+CUresult graph_memory_launch(const CUgraphNodeParams *params);
+bool graph_memory_is_live(CUdeviceptr address);
 
 // See pool_free.
 CUresult graph_memory_free(const Allocation *allocation, CUstream stream);

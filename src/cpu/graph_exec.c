@@ -88,8 +88,7 @@ static CUresult node_task(const Launch *launch, CUgraphNode node, Task **task)
         return CUDA_SUCCESS;
     case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
     case CU_GRAPH_NODE_TYPE_MEM_FREE:
-        TRY(graph_memory_launch(params,
-                                launch->flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH));
+        TRY(graph_memory_launch(params));
         return operation_task(&node->operation, task);
     default: return operation_task(&node->operation, task);
     }
@@ -151,11 +150,25 @@ static CUresult expand(const Launch *launch, CUgraph graph, Task *start, Task *e
     return status;
 }
 
+static bool has_unfreed_memory(CUgraph graph)
+{
+    for (size_t i = 0; graph->holdings && i < graph->count; i++) {
+        const CUgraphNodeParams *params = &graph->nodes[i]->operation.params;
+        if (params->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC &&
+            graph_memory_is_live(params->alloc.dptr))
+            return true;
+    }
+    return false;
+}
+
 static CUresult launch_in(CUgraphExec exec, CUstream stream)
 {
     if (stream->capture)
         return capture_operation(stream, &(Operation){.params = {.type = CU_GRAPH_NODE_TYPE_GRAPH,
                                                                  .graph.graph = exec->graph}});
+    REQUIRE(exec->flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH ||
+                !has_unfreed_memory(exec->graph),
+            INVALID_VALUE);
     Launch launch = {stream->object.context, stream, stream->priority, exec->flags};
     SCOPED_TASK *start = task_new_marker();
     SCOPED_TASK *end = task_new_marker();

@@ -194,13 +194,19 @@ static void release_object(void *object)
     cpu_cuUserObjectRelease(object, 1);
 }
 
-CUresult graph_memory_launch(const CUgraphNodeParams *params, bool frees_first)
+bool graph_memory_is_live(CUdeviceptr address)
+{
+    GraphMemory *memory;
+    return !find_memory(&memory, address) && memory->is_live;
+}
+
+CUresult graph_memory_launch(const CUgraphNodeParams *params)
 {
     GraphMemory *memory;
     bool allocates = params->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC;
     TRY(find_memory(&memory, allocates ? params->alloc.dptr : params->free.dptr));
     if (atomic_exchange(&memory->is_live, allocates) == allocates)
-        return allocates && frees_first ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+        return allocates ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
     return allocates ? cpu_cuUserObjectRetain(memory->object, 1)
                      : cpu_cuUserObjectRelease(memory->object, 1);
 }

@@ -3,6 +3,7 @@
 
 #include "cpu/block.h"
 #include "cpu/fault.h"
+#include "cpu/image.h"
 #include "cpu/output.h"
 #include "cpu/scheduler.h"
 
@@ -26,26 +27,31 @@ static const struct {
     [CPU_FAULT_OUT_OF_MEMORY] = {CUDA_ERROR_OUT_OF_MEMORY, "ran out of memory for its threads"},
 };
 
-static CUcontext context_of(const CpuLaunch *launch)
+static const KernelTask *kernel_of(const CpuLaunch *launch)
 {
-    return ((const Task *)((const char *)launch - offsetof(KernelTask, launch)))->context;
+    return (const KernelTask *)((const char *)launch - offsetof(KernelTask, launch));
 }
 
 static int32_t serve_printf(const CpuLaunch *launch, const char *format, const void *arguments)
 {
-    return output_printf(format, arguments, context_of(launch)->limits[CU_LIMIT_PRINTF_FIFO_SIZE]);
+    return output_printf(format, arguments,
+                         kernel_of(launch)->task.context->limits[CU_LIMIT_PRINTF_FIFO_SIZE]);
 }
 
 static void *serve_malloc(const CpuLaunch *launch, uint64_t size)
 {
-    CUcontext context = context_of(launch);
+    CUcontext context = kernel_of(launch)->task.context;
     return heap_allocate(&context->heap, context->limits[CU_LIMIT_MALLOC_HEAP_SIZE], size);
 }
 
+// A GPU passes over a bad pointer, so it is no fault.
 static void serve_free(const CpuLaunch *launch, void *pointer)
 {
-    if (!heap_free(&context_of(launch)->heap, pointer))
-        fault_raise((Fault){CPU_FAULT_ADDRESS, true, pointer});
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (!heap_free(&kernel_of(launch)->task.context->heap, pointer) &&
+        !atomic_flag_test_and_set(&has_warned))
+        report("kernel %s freed %p, which is not a live result of malloc", kernel_of(launch)->name,
+               pointer);
 }
 
 // In the words that a GPU uses, since people and scripts search for them. The line is put together
@@ -62,6 +68,18 @@ static void serve_assert(const CpuLaunch *launch, const uint32_t block[3], const
     fputs(strcat(text, "\n"), stderr);
 }
 
+static void serve_image(uint64_t bits, uint64_t handle, LaneMask lanes, CpuLanes *out,
+                        const CpuLanes *in)
+{
+    ImageRequest request = {.bits = bits};
+    if (!is_image((void *)handle))
+        fault_raise((Fault){.kind = CPU_FAULT_ADDRESS});
+    ImageAccess *access = request.action == IMAGE_QUERY  ? image_query
+                          : request.action < IMAGE_QUERY ? image_sample
+                                                         : surface_access;
+    access((Image *)handle, request, lanes, out, in);
+}
+
 static void serve_fault(const CpuLaunch *launch, CpuFault kind)
 {
     (void)launch;
@@ -73,6 +91,7 @@ const CpuServices kernel_services = {
     .malloc = serve_malloc,
     .free = serve_free,
     .report_assert = serve_assert,
+    .access_image = serve_image,
     .nanoseconds = host_nanoseconds,
     .fault = serve_fault,
 };

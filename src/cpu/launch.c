@@ -27,8 +27,8 @@ static CUresult unpack_extra(char *buffer, size_t size, void **extra)
     if (size == 0)
         return CUDA_SUCCESS;
     REQUIRE(packed && packed_size, INVALID_VALUE);
-    size_t given = min_u64(*packed_size, size);
-    memset(mempcpy(buffer, packed, given), 0, size - given);
+    REQUIRE(*packed_size <= size, LAUNCH_OUT_OF_RESOURCES);
+    memset(mempcpy(buffer, packed, *packed_size), 0, size - *packed_size);
     return CUDA_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 // Loads modules, and gives their variables addresses and first values.
 #include "cpu/module.h"
 
+#include "cpu/image.h"
 #include "cpu/memory.h"
 
 #include <string.h>
@@ -18,13 +19,16 @@ static void dispose_module(void *object)
         library_forget(module);
     for (uint32_t i = 0; module->functions && i < ptx->functions.count; i++)
         object_delete(module->functions[i]);
-    for (uint32_t i = 0; module->references && i < ptx->variables.count; i++)
-        object_delete(module->references[i]);
-    for (uint32_t i = 0; module->symbols && i < ptx->variables.count; i++)
-        memory_free((void *)module->symbols[i], kind_of(ptx->variables.items[i]));
+
+    for (uint32_t i = 0; module->symbols && i < ptx->variables.count; i++) {
+        if (!is_reference(ptx->variables.items[i]))
+            memory_free((void *)module->symbols[i], kind_of(ptx->variables.items[i]));
+        else if (is_image((void *)module->symbols[i])) // an ending context takes references first
+            object_delete((void *)module->symbols[i]);
+    }
     storage_free(module->storage);
     free(module->functions);
-    free(module->references);
+
     free(module->symbols);
     program_release(module->program);
 }
@@ -87,6 +91,19 @@ static CUresult make_variables(CUmodule module)
     return CUDA_SUCCESS;
 }
 
+static CUresult make_references(CUmodule module)
+{
+    VEC_EACH (each, &module->program->ptx->variables) {
+        if (!is_reference(*each))
+            continue;
+        Image *image = reference_new(module->object.context, (*each)->type == PTX_SURFREF);
+        REQUIRE(image, OUT_OF_MEMORY);
+        image->is_in_module = true;
+        module->symbols[(*each)->index] = (uintptr_t)image;
+    }
+    return CUDA_SUCCESS;
+}
+
 CUresult module_new(CUmodule *made, CUcontext context, Program *program)
 {
     CUmodule module = object_new(&module_type, context);
@@ -96,8 +113,8 @@ CUresult module_new(CUmodule *made, CUcontext context, Program *program)
     pthread_mutex_init(&module->lock, NULL);
     module->functions = calloc(program->ptx->functions.count + 1, sizeof *module->functions);
     module->symbols = calloc(program->ptx->variables.count + 1, sizeof *module->symbols);
-    module->references = calloc(program->ptx->variables.count + 1, sizeof *module->references);
-    if (module->functions && module->symbols && module->references && !make_variables(module))
+
+    if (module->functions && module->symbols && !make_references(module) && !make_variables(module))
         return ANSWER(made, module);
     object_delete(module);
     return CUDA_ERROR_OUT_OF_MEMORY;

@@ -8,12 +8,11 @@ struct CUmod_st {
     Object object;
     Program *program;
     Storage storage;   // of all the variables
-    uint64_t *symbols; // their addresses, by index
+    uint64_t *symbols; // their addresses by index; of a texture or surface reference, its handle
 
     // By index, and made when they are first asked for.
     pthread_mutex_t lock;
     CUfunction *functions;
-    void **references; // to textures and surfaces
 
     CUlibrary library; // that it was made for, or NULL
     LIST_ENTRY(CUmod_st) library_link;

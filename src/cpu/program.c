@@ -57,37 +57,21 @@ CUresult jit_fail(const ErrorLog *log, CUresult error, const char *format, ...)
     return error;
 }
 
-static CUresult check_defined(const PtxVariable *variable, const ErrorLog *log)
-{
-    if (!variable || variable->space == PTX_SPACE_SHARED || is_device_variable(variable))
-        return CUDA_SUCCESS;
-    return jit_fail(log, CUDA_ERROR_INVALID_PTX, "line %u: variable %s is used but not defined",
-                    variable->line, variable->name);
-}
-
 static CUresult check_program(Program *program, const ErrorLog *log)
 {
     VEC_EACH (variable, &program->ptx->variables) {
-        if ((*variable)->space == PTX_SPACE_CONST && (*variable)->linkage != PTX_EXTERN)
+        if ((*variable)->space == PTX_SPACE_CONST && is_device_variable(*variable))
             program->constant_bytes += (*variable)->size;
         VEC_EACH (relocation, &(*variable)->relocations)
-            TRY(check_defined(relocation->variable, log));
+            if (relocation->variable && relocation->variable->linkage == PTX_EXTERN)
+                return jit_fail(log, CUDA_ERROR_INVALID_PTX,
+                                "line %u: the module does not define %s", (*variable)->line,
+                                relocation->variable->name);
     }
     if (program->constant_bytes > CONSTANT_BYTES)
         return jit_fail(log, CUDA_ERROR_INVALID_PTX,
                         "constant variables take %" PRIu64 " bytes, and the limit is %d",
                         program->constant_bytes, CONSTANT_BYTES);
-    VEC_EACH (each, &program->ptx->functions) {
-        const PtxFunction *function = *each;
-        VEC_EACH (variable, &function->used_variables)
-            TRY(check_defined(*variable, log));
-        if (function->kernel.static_shared_size > DEFAULT_SHARED_BYTES)
-            return jit_fail(log, CUDA_ERROR_INVALID_PTX,
-                            "line %u: kernel %s has %u bytes of static shared memory, and the "
-                            "limit is %d",
-                            function->line, function->name, function->kernel.static_shared_size,
-                            DEFAULT_SHARED_BYTES);
-    }
     return CUDA_SUCCESS;
 }
 

@@ -31,9 +31,15 @@ CUresult program_load(Program **program, const void *image, const ErrorLog *log)
 void program_release(Program *program);
 unsigned program_kernel_count(const Program *program);
 
+static inline bool is_reference(const PtxVariable *variable)
+{
+    return variable->type == PTX_TEXREF || variable->type == PTX_SURFREF;
+}
+
 static inline bool is_device_variable(const PtxVariable *variable)
 {
-    return variable->space != PTX_SPACE_SHARED && variable->linkage != PTX_EXTERN;
+    return variable->space != PTX_SPACE_SHARED && variable->linkage != PTX_EXTERN &&
+           !is_reference(variable);
 }
 
 static inline bool is_launchable(const PtxFunction *function)

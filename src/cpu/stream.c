@@ -190,10 +190,12 @@ CUresult stream_submit(CUstream stream, Task *task)
 CUresult stream_enqueue(CUstream stream, const Operation *operation)
 {
     SCOPED_TASK *task = NULL;
-    TRY(operation_task(operation, &task));
+    CUresult status = operation_task(operation, &task);
     pthread_mutex_lock(&order_lock);
-    CUresult status =
-        stream->capture ? capture_operation(stream, operation) : stream_append(stream, task);
+    if (stream->capture) // which checks it again, and is spoilt by a mistake
+        status = capture_operation(stream, operation);
+    else if (!status)
+        status = stream_append(stream, task);
     stream_unlock_and_throttle(stream);
     return status;
 }
@@ -263,6 +265,7 @@ CUresult cpu_cuStreamSynchronize(CUstream stream)
     }
     CUcontext context = stream->object.context;
     TRY(find_stream_tail(stream, &tail));
+    TRY(captures_forbid_unsafe_call());
     task_wait(tail);
     return context_settle(context);
 }

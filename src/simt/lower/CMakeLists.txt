@@ -8,6 +8,7 @@ target_sources(heddle-simt PRIVATE
     dispatch.c
     float.c
     formats.c
+    image.c
     integer.c
     lower.c
     memory.c

@@ -176,6 +176,12 @@ static const Rule rules[PTX_OPCODE_COUNT] = {
     [PTX_MBARRIER_PENDING_COUNT].pure = lower_mbarrier_pending_count,
     [PTX_CP_ASYNC_MBARRIER_ARRIVE].effect = lower_cp_async_arrive,
 
+    [PTX_TEX].effect = lower_tex, [PTX_TLD4].effect = lower_tex,
+    [PTX_TXQ].effect = lower_txq, [PTX_SUQ].effect = lower_txq,
+    [PTX_ISTYPEP].effect = lower_istypep,
+    [PTX_SULD].effect = lower_suld, [PTX_SUST].effect = lower_sust,
+    [PTX_SURED].effect = lower_sured,
+
     [PTX_VMAD].pure = lower_vmad,
     [PTX_VADD].pure = lower_video, [PTX_VADD2].pure = lower_video, [PTX_VADD4].pure = lower_video,
     [PTX_VSUB].pure = lower_video, [PTX_VSUB2].pure = lower_video, [PTX_VSUB4].pure = lower_video,

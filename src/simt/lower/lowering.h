@@ -124,6 +124,7 @@ Statement lower_mov, lower_cvt, lower_cvt_pack;
 
 // memory.c
 
+IrAtomic atomic_of(const Lowering *l, IrSpace space);
 Statement lower_ld, lower_st, lower_atom, lower_fence, lower_cvta, lower_isspacep, lower_cp_async;
 
 // barrier.c
@@ -137,6 +138,10 @@ Statement lower_barrier, lower_mbarrier_init, lower_mbarrier_arrive, lower_mbarr
 IrInst *meet(Lowering *l, IrInst *members, unsigned count, IrInst **values);
 Statement lower_bar_warp, lower_activemask, lower_shfl, lower_vote, lower_match, lower_redux,
     lower_elect;
+
+// image.c
+
+Statement lower_tex, lower_txq, lower_istypep, lower_suld, lower_sust, lower_sured;
 
 // video.c
 

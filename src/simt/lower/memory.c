@@ -61,7 +61,7 @@ void lower_st(Lowering *l)
         store_to_words(l, address, i, pieces[i]);
 }
 
-static IrAtomic atomic_of(const Lowering *l, IrSpace space)
+IrAtomic atomic_of(const Lowering *l, IrSpace space)
 {
     bool is_signed = ptx_is_signed(l->type);
     switch (pick(l, PTX_MOD_AND, PTX_MOD_CAS)) {
