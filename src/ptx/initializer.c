@@ -19,7 +19,7 @@ static void write_element(Initializer *init, uint64_t offset, uint64_t value)
     if (end > PTX_MAX_INITIALIZED_BYTES - p->initialized_bytes)
         parser_fail(p, PTX_TOO_LARGE, "initialisers fill more than %d bytes",
                     PTX_MAX_INITIALIZED_BYTES);
-    if (end > init->capacity) {
+    if (!init->bytes || end > init->capacity) {
         init->capacity = max_u64(end, 2 * init->capacity);
         uint8_t *grown = arena_alloc(&p->scratch, init->capacity, 1);
         if (init->bytes)

@@ -21,6 +21,7 @@
 #include "ptx/mnemonic.h"
 
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `forms` is a list of initialisers
 #define INSTRUCTION(opcode, name, forms) [PTX_##opcode] = {name, (const PtxForm[]){forms {0}}},
 #define OLD_FORM(words, operands, least, last) {words, operands, least, last},
 #define FORM(words, operands, least) OLD_FORM(words, operands, least, 0)
@@ -227,7 +228,7 @@ INSTRUCTION(CVT, "cvt",
     FORM(ROUND " ftz? sat? f16 f32", CONVERSION, 10)
     FORM(ROUND " sat? f16 f64", CONVERSION, 13)
     FORM("rn|rz relu? satfinite? f16|bf16 f32", CONVERSION, 80)
-    FORM(ROUND " ftz? bf16 f32", CONVERSION, 90)
+    FORM(ROUND " ftz? bf16 f32", CONVERSION, 80)
     FORM(ROUND "? bf16 f16", CONVERSION, 90)
     FORM(ROUND "? f16 bf16", CONVERSION, 90)
     FORM("rn|rz relu? satfinite? f16x2|bf16x2 f32", "=T,U,U", 80)

@@ -34,7 +34,7 @@ typedef struct Words {
 
 PtxType ptx_type_named(const char *word, size_t length)
 {
-    for (PtxType type = PTX_NO_TYPE + 1; type < PTX_TYPE_COUNT; type++)
+    for (int type = PTX_NO_TYPE + 1; type < PTX_TYPE_COUNT; type++)
         if (span_equals((Span){word, length}, span_of(ptx_types[type].name)))
             return type;
     return PTX_NO_TYPE;
@@ -43,7 +43,7 @@ PtxType ptx_type_named(const char *word, size_t length)
 PtxSpace ptx_space_named(const char *word, size_t length)
 {
     Span name = span_split(&(Span){word, length}, ':'); // shared::cta is shared
-    for (PtxSpace space = PTX_SPACE_GLOBAL; space <= PTX_SPACE_REG; space++)
+    for (int space = PTX_SPACE_GLOBAL; space <= PTX_SPACE_REG; space++)
         if (span_equals(name, span_of(ptx_space_names[space])))
             return space;
     return PTX_SPACE_GENERIC;
@@ -51,8 +51,7 @@ PtxSpace ptx_space_named(const char *word, size_t length)
 
 static PtxModifier modifier_named(Span word)
 {
-    for (PtxModifier modifier = PTX_NO_MODIFIER + 1; modifier < COUNT_OF(modifier_names);
-         modifier++)
+    for (size_t modifier = PTX_NO_MODIFIER + 1; modifier < COUNT_OF(modifier_names); modifier++)
         if (span_equals(word, span_of(modifier_names[modifier])))
             return modifier;
     return PTX_NO_MODIFIER;

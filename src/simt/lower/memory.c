@@ -178,7 +178,7 @@ static IrInst *lies_in_space(Lowering *l, IrInst *address, PtxSpace space)
                                            constant(l, 64, (*variable)->size)));
         return found;
     default:
-        for (PtxSpace other = PTX_SPACE_CONST; other <= PTX_SPACE_LOCAL; other++)
+        for (int other = PTX_SPACE_CONST; other <= PTX_SPACE_LOCAL; other++)
             found = binary(l, IR_OR, found, lies_in_space(l, address, other));
         return invert(l, found);
     }

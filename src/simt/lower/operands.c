@@ -7,9 +7,9 @@ enum { WARPS_PER_MULTIPROCESSOR = 64 };
 
 IrInst *concatenate(Lowering *l, IrInst *low, IrInst *high)
 {
-    IrInst *whole;
-    regroup(l, (IrInst *[]){low, high}, 2, 2 * low->bits, &whole);
-    return whole;
+    unsigned bits = 2 * low->bits;
+    return binary(l, IR_OR, resize(l, bits, low),
+                  with_const(l, IR_SHL, resize(l, bits, high), low->bits));
 }
 
 IrInst *extract_part(Lowering *l, IrInst *x, unsigned index, unsigned bits)

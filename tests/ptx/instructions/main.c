@@ -45,7 +45,7 @@ static void upload_operands(Tester *t)
 {
     size_t size = source_offset((Source){PTX_TYPE_COUNT, 0});
     char *planes = arena_alloc(&t->arena, size, 1);
-    for (PtxType type = PTX_PRED; type <= PTX_F64; type++) {
+    for (int type = PTX_PRED; type <= PTX_F64; type++) {
         unsigned bytes = plane_bits(type) / 8;
         for (Stream stream = 0; stream < STREAM_COUNT && bytes <= 8; stream++)
             for (unsigned thread = 0; thread < THREADS; thread++) {

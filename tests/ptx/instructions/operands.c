@@ -76,7 +76,7 @@ static uint64_t float_edge(PtxType type, unsigned index)
 
 static uint64_t integer_edge(unsigned bits, unsigned index)
 {
-    uint64_t sign = UINT64_C(1) << (bits - 1);
+    uint64_t sign = low_bits(bits - 1) + 1;
     const uint64_t edges[EDGES] = {0,
                                    1,
                                    2,
@@ -137,7 +137,7 @@ static uint64_t random_float(PtxType type, uint64_t *state)
         spread % 4 - bias / 2 - 2, // products that are barely normal
     };
     unsigned kind = (choice >> 1) % (COUNT_OF(exponents) + 2);
-    uint64_t rest = bits & (low_bits(places) | UINT64_C(1) << (ptx_bits(type) - 1));
+    uint64_t rest = bits & (low_bits(places) | ~low_bits(ptx_bits(type) - 1));
     if (kind < COUNT_OF(exponents))
         return rest | power_of_two(type, exponents[kind]);
     return kind == COUNT_OF(exponents) ? rest : bits;
