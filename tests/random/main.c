@@ -92,6 +92,15 @@ typedef struct Golden {
     uint64_t output;
 } Golden;
 
+// NVIDIA's optimiser miscompiles a few of these kernels and crashes on others, so it stays off. The
+// CPU device takes no notice of this option.
+static CUresult load_module(CUmodule *module, const char *ptx)
+{
+    CUjit_option option = CU_JIT_OPTIMIZATION_LEVEL;
+    void *level = 0;
+    return cuModuleLoadDataEx(module, ptx, 1, &option, &level);
+}
+
 // A failure ends the program, since a kernel's fault leaves the context useless.
 static Golden run_seed(Device *device, uint32_t seed)
 {
@@ -99,7 +108,7 @@ static Golden run_seed(Device *device, uint32_t seed)
     Kernel kernel = generate_kernel(&arena, seed);
     void *output = arena_alloc(&arena, kernel.output_bytes, 1);
     CUmodule module;
-    CUresult result = cuModuleLoadData(&module, kernel.ptx);
+    CUresult result = load_module(&module, kernel.ptx);
     if (result || (result = launch(device, &kernel, module, output)))
         errx(EXIT_FAILURE, "seed %u: %s", seed, error_name(result));
     REQUIRE(cuModuleUnload(module));
