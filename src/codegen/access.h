@@ -48,6 +48,7 @@ typedef struct Runs {
     unsigned length; // of each run, in elements
     int64_t start;   // of a run, in bytes from the address of its first lane
     uint64_t positions[CPU_WARP_LANES]; // of each lane's first element within its run
+    bool has_gaps;                      // no lane touches some elements of a run
     bool overlaps;                      // two lanes of a run touch one element
     bool is_compact;                    // all 32 lanes lie within CPU_MEMORY_SLACK
 } Runs;

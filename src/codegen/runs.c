@@ -30,9 +30,16 @@ static bool address_step(const Access *access, int k, int64_t *bytes)
     return true;
 }
 
+// No other thread runs on this memory, and to write old values back beats a masked store.
+static bool writes_back(const Access *access, const Runs *runs)
+{
+    return is_private(access) && runs->is_compact;
+}
+
 // Lays out runs of 2^bits lanes. Fails if one vector would not serve them well.
 static bool lay_out(const Access *access, const int64_t *steps, int bits, Runs *runs)
 {
+    bool may_write_back = writes_back(access, runs);
     int64_t bytes = access->bits / 8, start = 0, end = bytes * access->count;
     Shape offsets = {0};
     for (int k = 0; k < bits; k++) {
@@ -44,7 +51,10 @@ static bool lay_out(const Access *access, const int64_t *steps, int bits, Runs *
     if (end - start > MAX_RUN_LENGTH * bytes)
         return false;
 
-    Runs laid = {.lanes = 1U << bits, .length = (end - start) / bytes, .start = start};
+    Runs laid = {.lanes = 1U << bits,
+                 .length = (end - start) / bytes,
+                 .start = start,
+                 .is_compact = runs->is_compact};
     bool is_wanted[MAX_RUN_LENGTH] = {false};
     unsigned wanted = 0;
     for (unsigned lane = 0; lane < laid.lanes; lane++) {
@@ -54,8 +64,9 @@ static bool lay_out(const Access *access, const int64_t *steps, int bits, Runs *
             is_wanted[laid.positions[lane] + i] = true;
         }
     }
+    laid.has_gaps = wanted < laid.length;
     laid.overlaps = wanted < laid.lanes * access->count;
-    if (wanted * (access->op == IR_LOAD ? MAX_SPARSENESS : 1) < laid.length)
+    if (wanted * (access->op == IR_LOAD || may_write_back ? MAX_SPARSENESS : 1) < laid.length)
         return false;
     *runs = laid;
     return true;
@@ -72,9 +83,9 @@ Runs plan_runs(const Access *access)
     int known = 0;
     while (known < LANE_BITS && address_step(access, known, &steps[known]))
         span += llabs(steps[known++]);
+    runs.is_compact = known == LANE_BITS && span < CPU_MEMORY_SLACK / 2;
     for (int bits = known; !lay_out(access, steps, bits, &runs);)
         bits--;
-    runs.is_compact = known == LANE_BITS && span < CPU_MEMORY_SLACK / 2;
     return runs;
 }
 
@@ -178,16 +189,17 @@ static Ref join_values(Builder b, const Access *access)
 void store_runs(Builder b, const Access *access, const Runs *runs, Ref mask)
 {
     Ref values = join_values(b, access);
+    if (!mask && runs->has_gaps)
+        mask = const_int(32, UINT32_MAX);
     for (unsigned first = 0; first < CPU_WARP_LANES; first += runs->lanes) {
-        uint64_t sources[MAX_RUN_LENGTH];
+        uint64_t sources[MAX_RUN_LENGTH] = {0};
         for (unsigned lane = 0; lane < runs->lanes; lane++)
             for (unsigned i = 0; i < access->count; i++)
                 sources[runs->positions[lane] + i] = i * CPU_WARP_LANES + first + lane;
         Ref run = shuffle(b, values, NULL, sources, runs->length);
         Ref pointer = run_address(b, access, runs, first);
         Ref wanted = mask ? element_mask(b, access, runs, first, mask) : NULL;
-        if (mask && is_private(access) && runs->is_compact) {
-            // No other thread runs on this memory, and writing back beats a masked store.
+        if (mask && writes_back(access, runs)) {
             Ref old = load_elements(b, access, LLVMTypeOf(run), pointer);
             store_elements(b, access, LLVMBuildSelect(b, wanted, run, old, ""), pointer);
         } else if (mask) {

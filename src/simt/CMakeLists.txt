@@ -20,6 +20,7 @@ add_library(heddle-simt STATIC
     print.c
     shape.c
     simplify.c
+    spaces.c
     specialize.c
     speculate.c
     ssa.c

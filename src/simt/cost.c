@@ -2,6 +2,7 @@
 // gathers for few lanes from one that is mostly arithmetic.
 #include "simt/cost.h"
 
+#include "base/map.h"
 #include "simt/cfg.h"
 
 enum { TRIPS = 8, MAX_DEPTH = 8, MAX_REGION_BLOCKS = 64 };
@@ -73,7 +74,9 @@ static Cost access_cost(const IrInst *access)
                       scalar_access * (count + (access->op == IR_ATOMIC))};
     // Lanes that share cache lines would each fetch them anew.
     bool loses_locality = access->space < IR_SHARED && access->block->loop;
-    return (Cost){vector_access * count, loses_locality ? 4 : scalar_access * count};
+    bool blends = access->op == IR_STORE && !access->block->all_lanes && access->space >= IR_SHARED;
+    return (Cost){vector_access * count * (1 + 2 * blends),
+                  loses_locality ? 4 : scalar_access * count};
 }
 
 static Cost cost_of(const IrInst *inst)
@@ -135,17 +138,35 @@ static Weight weight_of(const IrFunction *function, const IrBlock *block, Weight
     return (Weight){weight.warp, weight.lane * (is_arm ? share_after(dominator) : 1)};
 }
 
+typedef struct Estimate {
+    Arena *arena;
+    const IrBlock *first;
+    double lanes; // that enter the region
+    Map inputs;
+    double saving;
+} Estimate;
+
+static void charge_input(Estimate *estimate, IrInst *value)
+{
+    if (value->block->id >= estimate->first->id || ir_is_uniform(value))
+        return;
+    void **seen = map_slot(estimate->arena, &estimate->inputs, &value->id, sizeof value->id);
+    if (!*seen)
+        estimate->saving -= vector_access + estimate->lanes * scalar_access;
+    *seen = value;
+}
+
 // Adds what running the block lane by lane would save. Returns false if it cannot be.
-static bool add_saving(const IrBlock *block, const IrBlock *first, Weight weight, double *saving)
+static bool add_block(Estimate *estimate, const IrBlock *block, Weight weight)
 {
     IR_EACH_INST (inst, block) {
         if (involves_other_lanes(inst))
             return false;
         Cost cost = cost_of(inst);
-        *saving += weight.warp * cost.vector - weight.lane * CPU_WARP_LANES * cost.each_lane;
+        estimate->saving +=
+            weight.warp * cost.vector - weight.lane * CPU_WARP_LANES * cost.each_lane;
         for (uint32_t i = 0; i < inst->arg_count; i++)
-            if (inst->args[i]->block->id < first->id && !ir_is_uniform(inst->args[i]))
-                *saving -= vector_access + CPU_WARP_LANES * scalar_operation;
+            charge_input(estimate, inst->args[i]);
     }
     return true;
 }
@@ -157,7 +178,9 @@ Region choose_lanewise_region(const IrFunction *function, IrBlock *first)
         return best;
     Weight weights[MAX_REGION_BLOCKS] = {weight_of(function, first, (Weight){1, 1})};
     weights[0] = (Weight){1, weights[0].lane / weights[0].warp};
-    double saving = -weights[0].lane * CPU_WARP_LANES * scalar_branch / 2, best_saving = 0;
+    Estimate estimate = {function->arena, first, weights[0].lane * CPU_WARP_LANES, {0}, 0};
+    estimate.saving -= estimate.lanes * scalar_branch / 2;
+    double best_saving = 0;
 
     uint32_t end = first->loop ? first->loop->latch->id : function->blocks.count;
     for (uint32_t i = 0; i < MAX_REGION_BLOCKS && first->id + i < end; i++) {
@@ -166,14 +189,14 @@ Region choose_lanewise_region(const IrFunction *function, IrBlock *first)
             break;
         if (i)
             weights[i] = weight_of(function, block, weights[block->dominator->id - first->id]);
-        if (!add_saving(block, first, weights[i], &saving))
+        if (!add_block(&estimate, block, weights[i]))
             break;
         bool ends_outside_loops =
             block->loop == first->loop ||
             (block->loop->parent == first->loop && block->loop->latch == block);
-        if (ends_outside_loops && saving > best_saving) {
+        if (ends_outside_loops && estimate.saving > best_saving) {
             best = (Region){first, block};
-            best_saving = saving;
+            best_saving = estimate.saving;
         }
     }
     return best;

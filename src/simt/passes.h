@@ -45,6 +45,9 @@ bool simplify_values(IrFunction *function, bool may_narrow);
 void remove_dead_values(IrFunction *function);
 bool simplify_branches(IrFunction *function);
 
+// spaces.c: makes generic accesses shared or local ones where it can.
+void infer_spaces(IrFunction *function);
+
 // local.c: places the threads' local memory within the warp's.
 void lay_out_local_memory(IrFunction *function, bool may_interleave);
 

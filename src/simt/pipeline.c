@@ -69,6 +69,10 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
 {
     build_ssa(kernel, options);
     simplify(kernel, options, true);
+    if (is_enabled(options, OPTIMIZE_SPACES)) {
+        infer_spaces(kernel);
+        simplify(kernel, options, true);
+    }
     yield_in_spin_loops(kernel);
     lay_out_local_memory(kernel, is_enabled(options, OPTIMIZE_INTERLEAVE));
     analyze(kernel, options, true);

@@ -9,6 +9,7 @@
 #define OPTIMIZATIONS(X)                                                                     \
     X(SPECIALIZE, "specialize") /* compile for the block's shape */                          \
     X(SIMPLIFY, "simplify")     /* fold values and branches */                               \
+    X(SPACES, "spaces")         /* tell which memory a generic address is in */              \
     X(LINEAR, "linear")         /* keep linear values as scalars */                          \
     X(ADDRESSES, "addresses")   /* take addresses apart */                                   \
     X(INTERLEAVE, "interleave") /* interleave local memory by lane */                        \
