@@ -6,7 +6,7 @@ set(sources bessel erf exact exp gamma hyperbolic inverse_trig log norm pow rema
 set(flags --target=nvptx64-nvidia-cuda -march=sm_52 --cuda-feature=+ptx60 --cuda-path=/nonexistent
     -nogpulib -nostdlibinc -std=c17 -O2 -fno-math-errno -ffp-contract=off
     -Xclang -fdenormal-fp-math-f32=dynamic -mllvm -nvvm-reflect-enable=false
-    -Wall -Wextra -Wshadow -Wdouble-promotion)
+    -Wall -Wextra -Wshadow -Wdouble-promotion -Wno-unused-command-line-argument)
 if(HEDDLE_WERROR)
     list(APPEND flags -Werror)
 endif()

@@ -20,11 +20,11 @@ INLINE Recurrence recur(real x)
 {
     Pair product = {1, 0};
     if (x < R(0.5)) {
-        for (; x < R(-0.5); x += 1)
-            product = pair_times(product, x);
+        while (x < R(-0.5))
+            product = pair_times(product, x++);
         return (Recurrence){x, pair_times(product, x)};
     }
-    for (x -= 1; x > R(1.5); x -= 1)
+    while (--x > R(1.5))
         product = pair_times(product, x);
     return (Recurrence){x, product};
 }

@@ -50,9 +50,10 @@ enum { WIDTH = PICK(32, 64), FRACTION_BITS = PICK(23, 52), BIAS = PICK(127, 1023
 #define ROUNDER PICK(0x1.8p23f, 0x1.8p52)
 
 // A single-precision instruction in the form that the program's -ftz option asks for. Plain
-// arithmetic follows that option by itself.
+// arithmetic follows that option by itself. Clang 19 marks its builtin for this as never returning.
+int compile_option(const char *name) __asm__("llvm.nvvm.reflect");
 #define FLUSHABLE(instruction, ...)                                           \
-    (__nvvm_reflect("__CUDA_FTZ") ? __nvvm_##instruction##_ftz_f(__VA_ARGS__) \
+    (compile_option("__CUDA_FTZ") ? __nvvm_##instruction##_ftz_f(__VA_ARGS__) \
                                   : __nvvm_##instruction##_f(__VA_ARGS__))
 
 #define fma PICK(__builtin_fmaf, __builtin_fma)

@@ -65,7 +65,8 @@ __HEDDLE_FN_CLASSIFY(__signbitf, __signbit, __builtin_signbit)
     static inline __attribute__((host, device, always_inline, nodebug))                            \
     T greatest(A __x, B __y) { return larger((T)__x, (T)__y); }
 #define __HEDDLE_INTEGER_EXTREMES(least, greatest, T, A, B)                                        \
-    __HEDDLE_EXTREMES(least, greatest, T, A, B, __builtin_elementwise_min, __builtin_elementwise_max)
+    __HEDDLE_EXTREMES(least, greatest, T, A, B, __builtin_elementwise_min,                         \
+                      __builtin_elementwise_max)
 #define __HEDDLE_ANY_SIGN_EXTREMES(T)                                                              \
     __HEDDLE_INTEGER_EXTREMES(min, max, T, T, T)                                                   \
     __HEDDLE_INTEGER_EXTREMES(min, max, unsigned T, unsigned T, T)                                 \

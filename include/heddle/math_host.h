@@ -62,7 +62,8 @@ inline long double __erfcinv(long double __z)
 #define __HEDDLE_HOST_FLOAT(name)                                                                  \
     static inline float name(float __x) { return name##f(__x); }
 #define __HEDDLE_HOST(name, value)                                                                 \
-    static inline double name(double __x) { using namespace __heddle_host; return (double)(value); } \
+    static inline double name(double __x)                                                          \
+    { using namespace __heddle_host; return (double)(value); }                                     \
     static inline float name##f(float __x) { return (float)name((double)__x); }
 
 __HEDDLE_HOST(rcbrt, 1 / cbrtl(__x))
@@ -92,7 +93,21 @@ __HEDDLE_HOST_FLOAT(y0) __HEDDLE_HOST_FLOAT(y1)
 static inline float jn(int __n, float __x) { return jnf(__n, __x); }
 static inline float yn(int __n, float __x) { return ynf(__n, __x); }
 static inline void sincos(float __x, float *__s, float *__c) { sincosf(__x, __s, __c); }
-static inline void sincospi(double __x, double *__s, double *__c) { *__s = sinpi(__x), *__c = cospi(__x); }
-static inline void sincospi(float __x, float *__s, float *__c) { *__s = sinpi(__x), *__c = cospi(__x); }
-static inline void sincospif(float __x, float *__s, float *__c) { sincospi(__x, __s, __c); }
 // clang-format on
+
+static inline void sincospi(double __x, double *__sine, double *__cosine)
+{
+    *__sine = sinpi(__x);
+    *__cosine = cospi(__x);
+}
+
+static inline void sincospif(float __x, float *__sine, float *__cosine)
+{
+    *__sine = sinpif(__x);
+    *__cosine = cospif(__x);
+}
+
+static inline void sincospi(float __x, float *__sine, float *__cosine)
+{
+    sincospif(__x, __sine, __cosine);
+}

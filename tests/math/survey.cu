@@ -70,7 +70,7 @@ static void survey(const char *name, bool unary, int stride, double low, double 
 
 #define FUNCTOR(name, device, exact, single_bound, double_bound, low, high, rule) \
     struct Call_##name {                                                          \
-        template <class T> static __device__ T of(T x, T y, T z, T w)             \
+        template <class T> static __device__ T of(PARAMETERS(T))                  \
         {                                                                         \
             return device;                                                        \
         }                                                                         \
@@ -86,6 +86,6 @@ int main(int argc, char **argv)
     int stride = argc > 1 ? std::max(atoi(argv[1]), 1) : 1;
     printf("%-14s %7s %7s %7s  at\n", "", "ps f32", "ps f64", "ulps");
 #define SURVEY(name, device, exact, single_bound, double_bound, low, high, rule) \
-    survey<Call_##name>(#name, !strstr(#device, ", y") && rule != recurrence, stride, low, high);
+    survey<Call_##name>(#name, !strstr(#device, ", y") && (rule) != recurrence, stride, low, high);
     FUNCTIONS(SURVEY)
 }

@@ -31,7 +31,7 @@ template <class T> __host__ __device__ T whole_part(T x)
 }
 
 // x where it fits the integer that it is converted to, and otherwise 1.
-#define FITTING(x, limit) (fabs(x) < limit ? x : 1)
+#define FITTING(x, limit) (fabs(x) < (limit) ? (x) : 1)
 
 // The sign of a zero from fmin and fmax is the host's to choose, so 0 is added.
 // clang-format off
@@ -40,8 +40,9 @@ template <class T> __host__ __device__ T whole_part(T x)
     X(sqrt(x)) X(logb(x)) X(copysign(x, y)) X(fdim(x, y)) X(fmin(x, y) + 0) X(fmax(x, y) + 0)      \
     X(min(x, y) + 0) X(max(x, y) + 0) X(fma(x, y, z)) X(nextafter(x, y)) X(fmod(x, y))             \
     X(remainder(x, y)) X(remquo_bits(x, y)) X(modf(x, &z)) X(whole_part(x)) X(frexp(x, &n))        \
-    X(frexp_exponent(x)) X(ilogb(x)) X(ldexp(x, int(FITTING(y, 1e9)))) X(scalbn(x, int(FITTING(y, 1e9))))     \
-    X(scalbln(x, long(FITTING(y, 1e18)))) X(lrint(FITTING(x, 1e18))) X(llrint(FITTING(x, 1e18)))   \
+    X(frexp_exponent(x)) X(ilogb(x)) X(ldexp(x, int(FITTING(y, 1e9))))                             \
+    X(scalbn(x, int(FITTING(y, 1e9)))) X(scalbln(x, long(FITTING(y, 1e18))))                       \
+    X(lrint(FITTING(x, 1e18))) X(llrint(FITTING(x, 1e18)))                                         \
     X(lround(FITTING(x, 1e18))) X(llround(FITTING(x, 1e18))) X(bool(signbit(x))) X(isnan(x))       \
     X(bool(isinf(x))) X(isfinite(x)) X(std::fpclassify(x)) X(std::isnormal(x))
 // clang-format on

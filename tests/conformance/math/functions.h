@@ -74,5 +74,8 @@ __host__ __device__ inline bool bound_is_in_ulps(Rule rule, double x, bool singl
     X(cyl_bessel_i1, cyl_bessel_i1(x), bessel_i(1, x), 6, 6, -715, 715, everywhere)
 // clang-format on
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type
+#define PARAMETERS(T) T x, [[maybe_unused]] T y, [[maybe_unused]] T z, [[maybe_unused]] T w
+
 // For the functions that C++ does not overload.
 #define BY_TYPE(name, ...) (sizeof(x) == sizeof(float) ? name##f(__VA_ARGS__) : name(__VA_ARGS__))

@@ -116,7 +116,7 @@ inline Big bessel_i(int order, const Big &x)
     if (!(fabs(x) < 800))
         return (order ? x : fabs(x)) * INFINITY;
     Big term = order ? x / 2 : 1, sum = term, factor = x * x / 4;
-    for (double k = 1; k < 25 + std::fabs(double(x)); k++) {
+    for (int k = 1; k < 25 + std::fabs(double(x)); k++) {
         term = term * factor / (k * (k + order));
         sum = sum + term;
     }

@@ -51,7 +51,7 @@ template <class T> class Sampler
         uint64_t bits = random();
         std::memcpy(&any, &bits, sizeof any);
         switch (kind % 8) {
-        case 0: return any == any ? any : 0; // signalling NaNs are beside the point
+        case 0: return std::isnan(any) ? 0 : any; // signalling NaNs are beside the point
         case 1: return T(uniform(low, high));
         case 2: return T(uniform(low, high) / 7); // the same span of exponents in a float
         case 3: return T(uniform(std::fmax(low, -9), std::fmin(high, 9)));

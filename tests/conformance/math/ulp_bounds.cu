@@ -24,10 +24,8 @@ struct Function {
     Rule rule;
 };
 
-#define ROW(name, device, exact, ...)                                                     \
-    {#name, #device,                                                                      \
-     [](const Big &x, const Big &y, const Big &z, const Big &w) -> Big { return exact; }, \
-     __VA_ARGS__},
+#define ROW(name, device, exact, ...) \
+    {#name, #device, [](PARAMETERS(const Big &)) -> Big { return exact; }, __VA_ARGS__},
 namespace reference
 {
 static const Function functions[] = {FUNCTIONS(ROW)};
@@ -46,6 +44,7 @@ template <class T> __global__ void evaluate(int which, const Arguments<T> *in, T
     case index_of_##name: out[i] = device; break;
     switch (which) {
         FUNCTIONS(CASE)
+    default: __builtin_unreachable();
     }
 }
 
