@@ -8,19 +8,31 @@ enum {
     TRIPS_BETWEEN_YIELDS = 64,
 };
 
-static bool polls(const IrInst *inst)
+// A fence or a sleep makes compilers keep even a plain load in its loop, and programs rely on that.
+static bool makes_loads_poll(const IrInst *inst)
 {
+    return inst->op == IR_FENCE || (inst->op == IR_WARP_ROUTINE && inst->ordering != IR_PLAIN);
+}
+
+static bool polls(const IrInst *inst, bool all_loads_poll)
+{
+    if (inst->op == IR_LOAD && all_loads_poll)
+        return inst->space != IR_CONSTANT && inst->space < IR_LOCAL;
     return inst->op == IR_ATOMIC || (inst->op != IR_STORE && inst->ordering != IR_PLAIN);
 }
 
 // Whether something that the loop polls can decide its course, directly or through memory.
 static bool may_spin(const IrFunction *function, const IrLoop *loop, Bitset polled)
 {
+    bool all_loads_poll = false;
+    EACH_LOOP_INST (inst, function, loop)
+        all_loads_poll |= makes_loads_poll(inst);
+
     bitset_clear(polled);
     for (bool changed = true; changed;) {
         changed = false;
         EACH_LOOP_INST (inst, function, loop) {
-            bool depends = polls(inst);
+            bool depends = polls(inst, all_loads_poll);
             for (uint32_t i = inst->op == IR_STORE; i < inst->arg_count; i++)
                 depends |= bitset_has(polled, inst->args[i]->id);
             if (depends && (inst->op == IR_BRANCH || inst->op == IR_STORE))

@@ -58,6 +58,17 @@ __global__ void wait_for_last(int *flag)
     EXPECT(spins < SPIN_LIMIT, true);
 }
 
+// The flag is not volatile, but the fence keeps its load in the loop.
+__global__ void poll_through_fence(int *flag)
+{
+    if (threadIdx.x == blockDim.x - 1)
+        atomicExch(flag, 2);
+    int spins = 0;
+    while (*flag != 2 && ++spins < SPIN_LIMIT)
+        __threadfence();
+    EXPECT(spins < SPIN_LIMIT, true);
+}
+
 int main()
 {
     Dev<u32> out(32);
@@ -74,6 +85,8 @@ int main()
     rejoin<<<1, 32>>>(lock, count);
     device_checks();
     wait_for_last<<<12, 32>>>(flag);
+    device_checks();
+    poll_through_fence<<<1, 96>>>(flag);
     device_checks();
     return done();
 }
