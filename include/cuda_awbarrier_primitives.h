@@ -2,10 +2,12 @@
 #ifndef _CUDA_AWBARRIER_PRIMITIVES_H_
 #define _CUDA_AWBARRIER_PRIMITIVES_H_
 
+#include <stdint.h>
+
 #include "device_functions.h"
 
-typedef __UINT64_TYPE__ __mbarrier_t;
-typedef __UINT64_TYPE__ __mbarrier_token_t;
+typedef uint64_t __mbarrier_t;
+typedef uint64_t __mbarrier_token_t;
 
 #ifdef __CUDA__
 

@@ -15,27 +15,12 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 
 #ifdef __cplusplus
 
+#include "heddle/float16/tiny.h"
+
 namespace __heddle
 {
 
 constexpr unsigned fp8_nan = 0x7f;
-
-__HEDDLE_SHARED_FN float widened(__half_raw a)
-{
-    return Half::to_float(a.x);
-}
-__HEDDLE_SHARED_FN float widened(__nv_bfloat16_raw a)
-{
-    return Bfloat16::to_float(a.x);
-}
-__HEDDLE_SHARED_FN float widened(float x)
-{
-    return x;
-}
-__HEDDLE_SHARED_FN double widened(double x)
-{
-    return x;
-}
 
 // E4M3 has no infinity: its last exponent holds numbers, up to the one NaN.
 template <class Wide>
@@ -66,30 +51,14 @@ __HEDDLE_SHARED_FN U8 to_e8m0(Wide x, __nv_saturation_t saturation, cudaRoundMod
 
 } // namespace __heddle
 
-#define __HEDDLE_TO_FP8(format, Option, name, Scalar, pair_name, Pair)                           \
-    __HEDDLE_SHARED_FN __nv_fp8_storage_t __nv_cvt_##name##_to_##format(                         \
-        Scalar x, __nv_saturation_t saturation, Option option)                                   \
-    {                                                                                            \
-        return __heddle::to_##format(__heddle::widened(x), saturation, option);                  \
-    }                                                                                            \
-    __HEDDLE_SHARED_FN __nv_fp8x2_storage_t __nv_cvt_##pair_name##_to_##format##x2(              \
-        Pair pair, __nv_saturation_t saturation, Option option)                                  \
-    {                                                                                            \
-        return __heddle::U16(__nv_cvt_##name##_to_##format(Scalar{pair.x}, saturation, option) | \
-                             __nv_cvt_##name##_to_##format(Scalar{pair.y}, saturation, option)   \
-                                 << 8);                                                          \
-    }
+__HEDDLE_NARROWINGS(fp8, 8, __nv_fp8x2_storage_t, __nv_saturation_t, __nv_fp8_interpretation_t)
 
-__HEDDLE_TO_FP8(fp8, __nv_fp8_interpretation_t, double, double, double2, double2)
-__HEDDLE_TO_FP8(fp8, __nv_fp8_interpretation_t, float, float, float2, float2)
-__HEDDLE_TO_FP8(fp8, __nv_fp8_interpretation_t, halfraw, __half_raw, halfraw2, __half2_raw)
-__HEDDLE_TO_FP8(fp8, __nv_fp8_interpretation_t, bfloat16raw, __nv_bfloat16_raw, bfloat16raw2,
-                __nv_bfloat162_raw)
-__HEDDLE_TO_FP8(e8m0, cudaRoundMode, double, double, double2, double2)
-__HEDDLE_TO_FP8(e8m0, cudaRoundMode, float, float, float2, float2)
-__HEDDLE_TO_FP8(e8m0, cudaRoundMode, bfloat16raw, __nv_bfloat16_raw, bfloat162raw,
-                __nv_bfloat162_raw)
-#undef __HEDDLE_TO_FP8
+#define __HEDDLE_TO_E8M0(...) \
+    __HEDDLE_NARROWING(e8m0, 8, __nv_fp8x2_storage_t, __nv_saturation_t, cudaRoundMode, __VA_ARGS__)
+__HEDDLE_TO_E8M0(double, double, double2, double2)
+__HEDDLE_TO_E8M0(float, float, float2, float2)
+__HEDDLE_TO_E8M0(bfloat16raw, __nv_bfloat16_raw, bfloat162raw, __nv_bfloat162_raw)
+#undef __HEDDLE_TO_E8M0
 
 __HEDDLE_SHARED_FN __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x,
                                                       __nv_fp8_interpretation_t format)
@@ -100,12 +69,7 @@ __HEDDLE_SHARED_FN __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x,
     return {(x & fp8_nan) == fp8_nan ? U16(Half::nan) : Half::from(SmallFloat<4, 3>::decode(x))};
 }
 
-__HEDDLE_SHARED_FN __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t pair,
-                                                          __nv_fp8_interpretation_t format)
-{
-    return {__nv_cvt_fp8_to_halfraw(__heddle::U8(pair), format).x,
-            __nv_cvt_fp8_to_halfraw(__heddle::U8(pair >> 8), format).x};
-}
+__HEDDLE_WIDENING(fp8, 8)
 
 __HEDDLE_SHARED_FN __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x)
 {
@@ -118,7 +82,39 @@ __HEDDLE_SHARED_FN __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_sto
             __nv_cvt_e8m0_to_bf16raw(__heddle::U8(pair >> 8)).x};
 }
 
-#include "heddle/float16/fp8_types.h"
+// The classes saturate, and round to nearest; E8M0's round up.
+namespace __heddle
+{
+
+template <__nv_fp8_interpretation_t format> struct Fp8 {
+    template <class Wide> static __HEDDLE_SHARED_FN U8 from(Wide x)
+    {
+        return to_fp8(x, __NV_SATFINITE, format);
+    }
+    static __HEDDLE_SHARED_FN float to_float(U8 bits)
+    {
+        return widened(__nv_cvt_fp8_to_halfraw(bits, format));
+    }
+};
+
+struct E8m0 {
+    template <class Wide> static __HEDDLE_SHARED_FN U8 from(Wide x)
+    {
+        return to_e8m0(x, __NV_SATFINITE, cudaRoundPosInf);
+    }
+    static __HEDDLE_SHARED_FN float to_float(U8 bits)
+    {
+        return widened(__nv_cvt_e8m0_to_bf16raw(bits));
+    }
+};
+
+} // namespace __heddle
+
+__HEDDLE_TINY_CLASSES(__heddle::Fp8<__NV_E4M3>, fp8, 8, __nv_fp8_e4m3, __nv_fp8x2_e4m3,
+                      __nv_fp8x4_e4m3);
+__HEDDLE_TINY_CLASSES(__heddle::Fp8<__NV_E5M2>, fp8, 8, __nv_fp8_e5m2, __nv_fp8x2_e5m2,
+                      __nv_fp8x4_e5m2);
+__HEDDLE_TINY_CLASSES(__heddle::E8m0, fp8, 8, __nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0);
 
 #endif
 #endif

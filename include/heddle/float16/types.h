@@ -42,16 +42,18 @@ struct alignas(2) __HEDDLE_ONE {
     {                                                                       \
         return __heddle::saturating_cast<Integer>(__Format::to_float(__x)); \
     }
-#define __HEDDLE_BOTH_WAYS(Integer)      \
-    __HEDDLE_FROM(Integer, from_integer) \
-    __HEDDLE_FROM(unsigned Integer, from_integer) __HEDDLE_TO(Integer) __HEDDLE_TO(unsigned Integer)
+#define __HEDDLE_BOTH_WAYS(Integer) __HEDDLE_FROM(Integer, from_integer) __HEDDLE_TO(Integer)
 
     __HEDDLE_FROM(float, from)
     __HEDDLE_FROM(double, from)
     __HEDDLE_BOTH_WAYS(short)
+    __HEDDLE_BOTH_WAYS(unsigned short)
     __HEDDLE_BOTH_WAYS(int)
+    __HEDDLE_BOTH_WAYS(unsigned int)
     __HEDDLE_BOTH_WAYS(long)
+    __HEDDLE_BOTH_WAYS(unsigned long)
     __HEDDLE_BOTH_WAYS(long long)
+    __HEDDLE_BOTH_WAYS(unsigned long long)
     __HEDDLE_TO(char)
     __HEDDLE_TO(signed char)
     __HEDDLE_TO(unsigned char)

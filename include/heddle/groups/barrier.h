@@ -2,6 +2,8 @@
 #ifndef HEDDLE_GROUPS_BARRIER_H
 #define HEDDLE_GROUPS_BARRIER_H
 
+#include <stdint.h> // programs count on getting it from here
+
 #include "../../device_functions.h"
 #include "../../device_launch_parameters.h"
 

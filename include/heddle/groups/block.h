@@ -46,6 +46,10 @@ class thread_group
 template <unsigned max_block_size = 1024> struct block_tile_memory {
 };
 
+// libcu++ declares the block and its tiles ahead, in this namespace.
+namespace __v1
+{
+
 class thread_block : public thread_group
 {
   public:
@@ -64,6 +68,9 @@ class thread_block : public thread_group
     static __HEDDLE_DEVICE_FN dim3 dim_threads() { return blockDim; }
     static __HEDDLE_DEVICE_FN dim3 group_dim() { return blockDim; }
 };
+
+} // namespace __v1
+using namespace __v1;
 
 class grid_group : public thread_group
 {

@@ -130,6 +130,9 @@ template <unsigned count> class Tile<count, false> : public cooperative_groups::
 namespace cooperative_groups
 {
 
+namespace __v1
+{
+
 template <unsigned count, class Parent = void> class thread_block_tile;
 
 template <unsigned count> class thread_block_tile<count, void> : public __heddle::Tile<count>
@@ -163,6 +166,8 @@ class thread_block_tile : public thread_block_tile<count, void>
         return (Parent::size() + count - 1) / count;
     }
 };
+
+} // namespace __v1
 
 class coalesced_group : public __heddle::LaneGroup<coalesced_group>
 {
