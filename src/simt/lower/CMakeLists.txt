@@ -11,6 +11,8 @@ target_sources(heddle-simt PRIVATE
     image.c
     integer.c
     lower.c
+    matrix_move.c
+    matrix_product.c
     memory.c
     operands.c
     video.c

@@ -182,6 +182,15 @@ static const Rule rules[PTX_OPCODE_COUNT] = {
     [PTX_SULD].effect = lower_suld, [PTX_SUST].effect = lower_sust,
     [PTX_SURED].effect = lower_sured,
 
+    [PTX_WMMA_LOAD_A].effect = lower_wmma_load,
+    [PTX_WMMA_LOAD_B].effect = lower_wmma_load,
+    [PTX_WMMA_LOAD_C].effect = lower_wmma_load,
+    [PTX_WMMA_STORE_D].effect = lower_wmma_store,
+    [PTX_WMMA_MMA].effect = lower_mma,
+    [PTX_MMA].effect = lower_mma,
+    [PTX_LDMATRIX].effect = lower_ldmatrix,
+    [PTX_MOVMATRIX].effect = lower_movmatrix,
+
     [PTX_VMAD].pure = lower_vmad,
     [PTX_VADD].pure = lower_video, [PTX_VADD2].pure = lower_video, [PTX_VADD4].pure = lower_video,
     [PTX_VSUB].pure = lower_video, [PTX_VSUB2].pure = lower_video, [PTX_VSUB4].pure = lower_video,

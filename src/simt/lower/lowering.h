@@ -143,6 +143,10 @@ Statement lower_bar_warp, lower_activemask, lower_shfl, lower_vote, lower_match,
 
 Statement lower_tex, lower_txq, lower_istypep, lower_suld, lower_sust, lower_sured;
 
+// matrix_move.c and matrix_product.c
+
+Statement lower_wmma_load, lower_wmma_store, lower_ldmatrix, lower_movmatrix, lower_mma;
+
 // video.c
 
 Statement lower_video, lower_vmad;
