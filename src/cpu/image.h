@@ -76,6 +76,7 @@ Texel texel_convert(const Image *image, Texel texel);
 typedef struct Quad {
     Texel texels[4];
     int32_t weights[4];
+    unsigned read; // a bit for each texel that takes part, even if its weight rounds to zero
 } Quad;
 
 enum { WEIGHT_BITS = 8, FULL_WEIGHT = 1 << WEIGHT_BITS };

@@ -80,7 +80,7 @@ static unsigned project(float place[3])
 {
     float x = fabsf(place[0]), y = fabsf(place[1]), z = fabsf(place[2]);
     unsigned major = z >= x && z >= y ? 2 : y >= x, face = 2 * major + (place[major] < 0);
-    float scale = 0.5f / fabsf(place[major]), on_face[2];
+    float scale = place[major] ? 0.5f / fabsf(place[major]) : 0, on_face[2];
     for (int i = 0; i < 2; i++)
         on_face[i] = face_axes[face][i].sign * place[face_axes[face][i].axis] * scale + 0.5f;
     memcpy(place, on_face, sizeof on_face);
@@ -153,21 +153,22 @@ static int32_t share_of(int32_t weight, int32_t fraction)
 static Quad *spread(const Sample *sample, const ImageLevel *level, int32_t weight, Quad *quad)
 {
     if (!sample->image->is_filtered) {
-        *quad = (Quad){{read_nearest(sample, level)}, {weight}};
+        *quad = (Quad){{read_nearest(sample, level)}, {weight}, 1};
         return quad + 1;
     }
     int64_t first[3] = {0};
     int32_t fractions[3] = {0};
     find_neighbours(sample, level, first, fractions);
     int32_t far = share_of(weight, fractions[2]);
-    for (int z = 0; z < (far ? 2 : 1); z++, quad++) {
+    for (int z = 0; z < (fractions[2] ? 2 : 1); z++, quad++) {
         int32_t plane = z ? far : weight - far;
         int32_t right = share_of(plane, fractions[0]), left = plane - right;
         int32_t top_left = share_of(left, FULL_WEIGHT - fractions[1]);
         int32_t bottom_right = share_of(right, fractions[1]);
-        *quad = (Quad){.weights = {top_left, right - bottom_right, left - top_left, bottom_right}};
+        *quad = (Quad){.weights = {top_left, right - bottom_right, left - top_left, bottom_right},
+                       .read = (fractions[0] ? 3 : 1) * (fractions[1] ? 5 : 1)};
         for (int i = 0; i < 4; i++)
-            if (quad->weights[i])
+            if (quad->read >> i & 1)
                 quad->texels[i] = read_at(
                     sample, level, (int64_t[]){first[0] + i % 2, first[1] + i / 2, first[2] + z});
     }

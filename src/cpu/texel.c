@@ -117,7 +117,8 @@ Texel texel_from_color(const Image *image, const float color[4])
     Texel texel = {0};
     memcpy(texel.reals, color, image->channel_count * sizeof *color);
     for (unsigned i = 0; i < image->channel_count; i++) {
-        double scaled = fmin(fmax(color[i], -1), 1) * image->integer_scale;
+        double unit = power_of_two(8 * image->channel_bytes + GUARD_DIGITS);
+        double scaled = trunc(fmin(fmax(color[i], -1), 1) * unit) / unit * image->integer_scale;
         if (image->integer_scale)
             texel.integers[i] = clamp_to_channel(image, lround(scaled));
         else if (image->format == CU_AD_FORMAT_HALF && isfinite(color[i]))
@@ -133,7 +134,7 @@ static void fill_srgb_table(void)
     for (int i = 0; i < 256; i++) {
         double coded = i / 255.0;
         double linear = coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
-        srgb_table[i] = keep_digits(linear, 8, -4, 0.5);
+        srgb_table[i] = keep_digits(linear, 8, -6, 0.5);
     }
 }
 
@@ -185,12 +186,11 @@ static double weigh_reals(const double values[4], const int32_t weights[4], int 
     int exponent = least_exponent;
     double plain_sum = -0.0;
     for (int i = 0; i < 4; i++) {
-        if (weights[i]) {
+        if (weights[i])
             exponent = max_int(exponent, exponent_of(values[i]));
-            plain_sum += values[i] * weights[i];
-        }
+        plain_sum += values[i];
     }
-    if (!isfinite(plain_sum) || plain_sum == 0)
+    if (!isfinite(plain_sum) || (plain_sum == 0 && signbit(plain_sum)))
         return plain_sum;
     int shift = digits + GUARD_DIGITS - exponent;
     int64_t sum = 0;
@@ -213,8 +213,9 @@ static uint32_t blend_reals(const Image *image, const Quad *quads, unsigned coun
     for (const Quad *quad = quads; quad < quads + count; quad++) {
         double values[4];
         for (int i = 0; i < 4; i++)
-            values[i] = image->is_srgb ? decode_srgb(quad->texels[i].bits[channel])
-                                       : flush(quad->texels[i].reals[channel]);
+            values[i] = !(quad->read >> i & 1) ? -0.0
+                        : image->is_srgb       ? decode_srgb(quad->texels[i].bits[channel])
+                                               : flush(quad->texels[i].reals[channel]);
         sum += weigh_reals(values, quad->weights, digits, least_exponent);
     }
     if (isnan(sum))
