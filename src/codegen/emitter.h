@@ -67,7 +67,7 @@ typedef struct Emitter {
     Ref block, launch; // the CpuBlock and its CpuLaunch
     Ref params, shared;
     Ref indices_cannot_wrap[INDEX_SCALE_COUNT]; // by log2 of the scale: see is_best_case
-    Ref warp, block_x;
+    Ref warp, block_x; // where rows are joined: the row, and the column of lane 0
 
     // In a kernel that suspends:
     Ref group;

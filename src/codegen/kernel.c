@@ -21,7 +21,7 @@ static bool uses_shared_memory(const IrFunction *kernel)
 {
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_INST (inst, block)
-            if (inst->op == IR_SPECIAL && inst->imm == IR_SHARED_BASE)
+            if (ir_is_special(inst, IR_SHARED_BASE))
                 return true;
     return false;
 }
@@ -61,13 +61,22 @@ static Ref thread_count(Emitter *e)
                         "");
 }
 
-static Ref lanes_of_warp(Emitter *e, Ref threads)
+static Ref warp_count(Builder b, Ref threads)
 {
-    Builder b = e->b;
+    return LLVMBuildLShr(b, LLVMBuildAdd(b, threads, const_int(32, CPU_WARP_LANES - 1), ""),
+                         const_int(32, LANE_BITS), "");
+}
+
+static Ref first_thread(Builder b, Ref warp)
+{
+    return LLVMBuildShl(b, warp, const_int(32, LANE_BITS), "");
+}
+
+static Ref lanes_of_warp(Builder b, Ref warp, Ref threads)
+{
     if (LLVMIsConstant(threads) && LLVMConstIntGetZExtValue(threads) % CPU_WARP_LANES == 0)
         return const_int(32, UINT32_MAX);
-    Ref end = LLVMBuildMul(b, LLVMBuildAdd(b, e->warp, const_int(32, 1), ""),
-                           const_int(32, CPU_WARP_LANES), "");
+    Ref end = LLVMBuildAdd(b, first_thread(b, warp), const_int(32, CPU_WARP_LANES), "");
     Ref missing = INTRINSIC(b, "llvm.usub.sat", end, threads);
     return LLVMBuildLShr(b, const_int(32, UINT32_MAX), missing, "");
 }
@@ -88,20 +97,40 @@ static bool runs_by_rows(const Emitter *e)
            !uses_shared_memory(e->kernel);
 }
 
+// These begin two nested loops over the warps of some blocks, and give the mask of each.
+static Ref count_warps(Emitter *e, Ref blocks, Counter *outer, Counter *inner)
+{
+    Builder b = e->b;
+    Ref threads = thread_count(e), warps = warp_count(b, threads);
+    bool by_rows = runs_by_rows(e);
+    *outer = begin_counting(b, by_rows ? warps : blocks);
+    *inner = begin_counting(b, by_rows ? blocks : warps);
+    e->warp = (by_rows ? outer : inner)->index;
+    e->block_x = LLVMBuildAdd(b, e->block_x, (by_rows ? inner : outer)->index, "");
+    return lanes_of_warp(b, e->warp, threads);
+}
+
+static Ref count_along_rows(Emitter *e, Ref blocks, Counter *outer, Counter *inner)
+{
+    Builder b = e->b;
+    const uint32_t *size = e->options->block.size;
+    Ref start = LLVMBuildMul(b, e->block_x, const_int(32, size[0]), "");
+    Ref length = LLVMBuildMul(b, blocks, const_int(32, size[0]), "");
+    *outer = begin_counting(b, const_int(32, size[1] * size[2]));
+    *inner = begin_counting(b, warp_count(b, length));
+    e->warp = outer->index;
+    e->block_x = LLVMBuildAdd(b, start, first_thread(b, inner->index), "");
+    return lanes_of_warp(b, inner->index, length);
+}
+
 // For a kernel that never suspends: runs each warp of several blocks to its end.
 static void emit_runner(Emitter *e)
 {
     Builder b = e->b;
-    Ref threads = thread_count(e);
-    Ref warps = LLVMBuildLShr(b, LLVMBuildAdd(b, threads, const_int(32, CPU_WARP_LANES - 1), ""),
-                              const_int(32, LANE_BITS), "");
+    Counter outer, inner;
     Ref blocks = LOAD_FIELD(b, REGION_STATE, e->block, CpuBlock, run_length);
-    bool by_rows = runs_by_rows(e);
-    Counter outer = begin_counting(b, by_rows ? warps : blocks);
-    Counter inner = begin_counting(b, by_rows ? blocks : warps);
-    e->warp = (by_rows ? outer : inner).index;
-    e->block_x = LLVMBuildAdd(b, e->block_x, (by_rows ? inner : outer).index, "");
-    start_warp(e, lanes_of_warp(e, threads));
+    start_warp(e,
+               (e->kernel->joins_rows ? count_along_rows : count_warps)(e, blocks, &outer, &inner));
     LLVMBuildBr(b, e->labels[0].body);
 
     emit_blocks(e);

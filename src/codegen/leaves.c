@@ -31,12 +31,14 @@ static Ref emit_special(Emitter *e, IrSpecial special)
     case IR_NTID_X: return LAUNCH_FIELD(e, block[0]);
     case IR_NTID_Y: return LAUNCH_FIELD(e, block[1]);
     case IR_NTID_Z: return LAUNCH_FIELD(e, block[2]);
+    case IR_COLUMN:
     case IR_CTAID_X: return e->block_x;
     case IR_CTAID_Y: return BLOCK_FIELD(e, index[1]);
     case IR_CTAID_Z: return BLOCK_FIELD(e, index[2]);
     case IR_NCTAID_X: return LAUNCH_FIELD(e, grid[0]);
     case IR_NCTAID_Y: return LAUNCH_FIELD(e, grid[1]);
     case IR_NCTAID_Z: return LAUNCH_FIELD(e, grid[2]);
+    case IR_ROW:
     case IR_WARP: return e->warp;
     case IR_WORKER: return BLOCK_FIELD(e, worker);
     case IR_WORKER_COUNT: return LAUNCH_FIELD(e, worker_count);
@@ -65,7 +67,7 @@ static Ref emit_uniform_leaf(Emitter *e, const IrInst *inst)
 
 Value emit_leaf(Emitter *e, const IrInst *inst)
 {
-    if (inst->op != IR_SPECIAL || inst->imm != IR_LANE)
+    if (!ir_is_special(inst, IR_LANE))
         return uniform_value(emit_uniform_leaf(e, inst));
     Value lane = {.base = const_int(32, 0)};
     for (int k = 0; k < LANE_BITS; k++)

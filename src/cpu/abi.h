@@ -20,6 +20,7 @@ enum {
     CPU_MAX_BLOCK_WARPS = 32,
     CPU_MAX_SHARED_BYTES = 256 << 10,
     CPU_BARRIER_COUNT = 16,
+    CPU_MAX_RUN_LENGTH = 1 << 20, // in blocks, so that its threads can be counted in 32 bits
     // Inactive lanes may read and write back this far outside a block's shared and local memory.
     CPU_MEMORY_SLACK = 64 << 10,
 };

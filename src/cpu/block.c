@@ -202,7 +202,7 @@ void block_runner_run(BlockRunner *runner, const CpuKernel *kernel, const CpuLau
     }
     CpuBlock *block = &prepare_resident(&run, 0)->block;
     while (has_blocks_to_start(&run)) {
-        take_blocks(&run, block, UINT32_MAX);
+        take_blocks(&run, block, CPU_MAX_RUN_LENGTH);
         kernel->entry(block, true);
     }
 }

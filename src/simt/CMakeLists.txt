@@ -18,6 +18,7 @@ add_library(heddle-simt STATIC
     order.c
     pipeline.c
     print.c
+    rows.c
     shape.c
     simplify.c
     spaces.c

@@ -68,11 +68,6 @@ static Callee *discover(CallGraph *graph, IrFunction *function)
     return callee;
 }
 
-static bool is_frame(const IrInst *inst)
-{
-    return inst->op == IR_SPECIAL && inst->imm == IR_FRAME;
-}
-
 static void copy_return(IrBuilder *b, Copy *copy, const IrInst *inst, IrInst **args)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -118,8 +113,9 @@ static Copy copy_body(IrFunction *into, IrFunction *from, uint32_t frame_offset)
                     twin->imm += copy.first_variable;
                 if (inst->op == IR_CALL)
                     VEC_PUSH(arena, &copy.calls, twin);
-                values[inst->id] =
-                    is_frame(inst) ? ir_binary_const(&b, IR_ADD, twin, frame_offset) : twin;
+                values[inst->id] = ir_is_special(inst, IR_FRAME)
+                                       ? ir_binary_const(&b, IR_ADD, twin, frame_offset)
+                                       : twin;
             }
         }
     return copy;
@@ -341,7 +337,7 @@ void remove_calls(IrFunction *kernel)
 
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_INST (inst, block)
-            if (is_frame(inst)) {
+            if (ir_is_special(inst, IR_FRAME)) {
                 inst->op = IR_GET;
                 inst->imm = stack.frame;
             } else if (inst->op == IR_RETURN) {

@@ -24,7 +24,7 @@ static Place place_of(const IrInst *access)
 static bool is_candidate(const IrInst *inst)
 {
     return (inst->op == IR_LOAD || inst->op == IR_STORE) && inst->ordering == IR_PLAIN &&
-           ir_access_count(inst) == 1 && ir_access_bits(inst) >= 32;
+           ir_access_count(inst) == 1;
 }
 
 // Neighbouring lanes may touch neighbouring elements already, or the same one.

@@ -13,14 +13,6 @@ static const double vector_operation = 2, vector_access = 4, vector_branch = 8, 
 // The share of lanes that are still active after a branch on their data, or on their number.
 static const double share_by_data = 0.4, share_by_number = 0.75;
 
-static bool involves_other_lanes(const IrInst *inst)
-{
-    // Volatile accesses may rely on the lanes being in lock step.
-    return ir_suspends(inst) || inst->op == IR_ACTIVE || inst->op == IR_BALLOT ||
-           inst->op == IR_SHUFFLE || inst->op == IR_WARP_ROUTINE || inst->op == IR_FENCE ||
-           (inst->op != IR_ATOMIC && inst->ordering != IR_PLAIN);
-}
-
 // How many of the lane's low bits move the value by amounts that are known, and at most `limit`.
 static unsigned near_bits(const IrInst *value, uint64_t limit, unsigned depth)
 {
@@ -160,7 +152,7 @@ static void charge_input(Estimate *estimate, IrInst *value)
 static bool add_block(Estimate *estimate, const IrBlock *block, Weight weight)
 {
     IR_EACH_INST (inst, block) {
-        if (involves_other_lanes(inst))
+        if (ir_involves_other_lanes(inst))
             return false;
         Cost cost = cost_of(inst);
         estimate->saving +=

@@ -65,7 +65,7 @@ bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
 
 static bool evaluate_tree(const IrInst *inst, unsigned lane, unsigned *steps_left, uint64_t *result)
 {
-    if (inst->op == IR_CONST || (inst->op == IR_SPECIAL && inst->imm == IR_LANE)) {
+    if (inst->op == IR_CONST || ir_is_special(inst, IR_LANE)) {
         *result = inst->op == IR_CONST ? inst->imm : lane;
         return true;
     }

@@ -136,7 +136,8 @@ struct IrFunction {
     VEC(IrVariable) parameters; // which a CALL sets from its operands
     uint32_t local_bytes;       // of one call, at IR_FRAME
     uint32_t local_alignment;
-    bool has_stack; // flattened calls keep frames in local memory past `local_bytes`
+    bool has_stack;  // flattened calls keep frames in local memory past `local_bytes`
+    bool joins_rows; // see simt/rows.c
     uint32_t inst_count;
 };
 
@@ -203,6 +204,11 @@ static inline bool ir_is_header(const IrBlock *block)
     return block->loop && block->loop->header == block;
 }
 
+static inline bool ir_is_special(const IrInst *inst, IrSpecial special)
+{
+    return inst->op == IR_SPECIAL && inst->imm == special;
+}
+
 static inline bool ir_is_leaf(const IrInst *inst)
 {
     return ir_is(inst, IR_PURE) && !inst->arg_count && inst->op != IR_ROUTINE;
@@ -222,6 +228,14 @@ static inline bool ir_is_access(const IrInst *inst)
 static inline bool ir_suspends(const IrInst *inst)
 {
     return inst->op == IR_BARRIER || inst->op == IR_EXCHANGE || inst->op == IR_YIELD;
+}
+
+// Volatile accesses count, since they may rely on the lanes being in lock step.
+static inline bool ir_involves_other_lanes(const IrInst *inst)
+{
+    return ir_suspends(inst) || inst->op == IR_ACTIVE || inst->op == IR_BALLOT ||
+           inst->op == IR_SHUFFLE || inst->op == IR_WARP_ROUTINE || inst->op == IR_FENCE ||
+           (inst->op != IR_ATOMIC && inst->ordering != IR_PLAIN);
 }
 
 // A group skips such a point unless it is whole there.

@@ -7,11 +7,6 @@
 #include "simt/build.h"
 #include "simt/passes.h"
 
-static bool is_special(const IrInst *inst, IrSpecial special)
-{
-    return inst->op == IR_SPECIAL && inst->imm == special;
-}
-
 static bool is_local_access(const IrInst *inst)
 {
     return ir_is_access(inst) && inst->space == IR_LOCAL;
@@ -23,7 +18,8 @@ static unsigned choose_word_bytes(IrFunction *function)
     unsigned bytes = 8;
     IR_EACH_BLOCK (block, function)
         IR_EACH_INST (inst, block) {
-            if (is_special(inst, IR_LOCAL_BASE) || (is_local_access(inst) && inst->op == IR_ATOMIC))
+            if (ir_is_special(inst, IR_LOCAL_BASE) ||
+                (is_local_access(inst) && inst->op == IR_ATOMIC))
                 return 0;
             if (is_local_access(inst) && ir_access_bits(inst) < 64)
                 bytes = 4;
@@ -82,9 +78,9 @@ static IrInst *thread_start(IrBuilder *b)
 static void relocate(IrFunction *function, IrInst *inst, unsigned word_bytes)
 {
     IrBuilder b = ir_builder_before(function, inst);
-    if (is_special(inst, IR_LOCAL_BYTES)) {
+    if (ir_is_special(inst, IR_LOCAL_BYTES)) {
         ir_replace(inst, thread_bytes(&b));
-    } else if (is_special(inst, IR_LOCAL_BASE)) {
+    } else if (ir_is_special(inst, IR_LOCAL_BASE)) {
         IrInst *start = ir_resize(&b, 64, false, thread_start(&b));
         ir_replace(inst, ir_binary(&b, IR_ADD, ir_special(&b, IR_WARP_LOCAL_BASE), start));
     } else if (!word_bytes) {
@@ -103,8 +99,8 @@ void lay_out_local_memory(IrFunction *function, bool may_interleave)
     VEC(IrInst *) affected = {0};
     IR_EACH_BLOCK (block, function)
         IR_EACH_INST (inst, block)
-            if (is_local_access(inst) || is_special(inst, IR_LOCAL_BASE) ||
-                is_special(inst, IR_LOCAL_BYTES))
+            if (is_local_access(inst) || ir_is_special(inst, IR_LOCAL_BASE) ||
+                ir_is_special(inst, IR_LOCAL_BYTES))
                 VEC_PUSH(function->arena, &affected, inst);
     VEC_EACH (inst, &affected)
         relocate(function, *inst, word_bytes);

@@ -103,6 +103,8 @@ enum {
     SPECIAL(NCTAID_X, 32) SPECIAL(NCTAID_Y, 32) SPECIAL(NCTAID_Z, 32)                 \
     SPECIAL(LANE, 32)                                                                 \
     SPECIAL(WARP, 32) /* within the block */                                          \
+    SPECIAL(ROW, 32)    /* within the block, where rows are joined */                 \
+    SPECIAL(COLUMN, 32) /* of lane 0 within the grid, likewise */                     \
     SPECIAL(WORKER, 32)                                                               \
     SPECIAL(WORKER_COUNT, 32)                                                         \
     SPECIAL(GRID_ID, 64)                                                              \

@@ -35,6 +35,9 @@ bool remove_trivial_phis(IrFunction *function);
 // fuse.c: joins products and sums that allow it, as the GPU's assembler does.
 void fuse_multiply_adds(IrFunction *function);
 
+// rows.c: lets warps run across the ends of blocks, where that helps and threads cannot tell.
+void join_rows(IrFunction *function, BlockShape shape);
+
 // specialize.c: states thread indices by warp and lane, and the block's shape as constants.
 void specialize(IrFunction *function, BlockShape shape);
 

@@ -38,7 +38,7 @@ static void simplify(IrFunction *kernel, const CompileOptions *options, bool may
 }
 
 // Gives the IR without calls or variables, and with canonical loops.
-static void build_ssa(IrFunction *kernel, const CompileOptions *options)
+static void build_ssa(IrFunction *kernel)
 {
     remove_calls(kernel);
     normalize_loops(kernel);
@@ -46,7 +46,6 @@ static void build_ssa(IrFunction *kernel, const CompileOptions *options)
     promote_variables(kernel);
     verify(kernel, "promote_variables");
     fuse_multiply_adds(kernel);
-    specialize(kernel, options->block);
 }
 
 // Brings the analyses up to date after a pass, and tidies what it left.
@@ -61,19 +60,21 @@ static void analyze(IrFunction *kernel, const CompileOptions *options, bool may_
     infer_shapes(kernel, is_enabled(options, OPTIMIZE_LINEAR));
     if (is_enabled(options, OPTIMIZE_CONVERGENCE)) {
         uint32_t threads = block_threads(options->block);
-        trace_groups(kernel, threads && threads % CPU_WARP_LANES == 0);
+        trace_groups(kernel, threads && threads % CPU_WARP_LANES == 0 && !kernel->joins_rows);
     }
 }
 
 void run_pipeline(IrFunction *kernel, const CompileOptions *options)
 {
-    build_ssa(kernel, options);
+    build_ssa(kernel);
     simplify(kernel, options, true);
-    if (is_enabled(options, OPTIMIZE_SPACES)) {
+    if (is_enabled(options, OPTIMIZE_SPACES))
         infer_spaces(kernel);
-        simplify(kernel, options, true);
-    }
     yield_in_spin_loops(kernel);
+    if (is_enabled(options, OPTIMIZE_ROWS))
+        join_rows(kernel, options->block);
+    specialize(kernel, options->block);
+    simplify(kernel, options, true);
     lay_out_local_memory(kernel, is_enabled(options, OPTIMIZE_INTERLEAVE));
     analyze(kernel, options, true);
 
@@ -89,7 +90,7 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
         run_irregular_regions_lanewise(kernel);
         analyze(kernel, options, true);
     }
-    if (is_enabled(options, OPTIMIZE_STREAM)) {
+    if (is_enabled(options, OPTIMIZE_STREAM) && !kernel->joins_rows) {
         stream_strided_loops(kernel);
         analyze(kernel, options, false);
     }

@@ -18,7 +18,7 @@
     X(LANEWISE, "lanewise")     /* run irregular regions as scalar code */                   \
     X(COMBINE, "combine")       /* join accesses to neighbouring elements */                 \
     X(ACCUMULATE, "accumulate") /* run the FMAs of one sum together */                       \
-    X(ROWS, "rows")             /* run one warp of neighbouring blocks in turn */            \
+    X(ROWS, "rows")             /* run along the rows of neighbouring blocks */              \
     X(STREAM, "stream")         /* run strided loops in step, and prefetch */                \
     X(LLVM, "llvm")             /* run LLVM's optimiser */
 // clang-format on

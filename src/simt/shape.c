@@ -184,7 +184,7 @@ static Shape linear_shape(const IrInst *inst)
 
 static Shape leaf_shape(const IrInst *inst)
 {
-    if (inst->op == IR_SPECIAL && inst->imm == IR_LANE)
+    if (ir_is_special(inst, IR_LANE))
         return (Shape){SHAPE_LINEAR, .zeros = 64, .steps = {1, 2, 4, 8, 16}};
     return uniform(inst->op == IR_CONST ? trailing_zeros(inst->imm) : 0);
 }

@@ -6,13 +6,10 @@
 #include "simt/cfg.h"
 #include "simt/passes.h"
 
-#include <stdlib.h>
-
 enum {
     TRIPS_PER_TURN = 8, // as many lines as one set of a cache holds
     TRIPS_AHEAD = 4,
     MAX_DEPTH = 12,
-    SHORT_STRIDE = 256, // in the units of the induction variable, whatever those are
 };
 
 // What a phi of the loop's header gains on each trip, if that is the same for all lanes.
@@ -27,9 +24,15 @@ static IrInst *stride_of(const IrLoop *loop, const IrInst *phi)
     return ir_is_uniform(stride) && !ir_loop_has(loop, stride->block) ? stride : NULL;
 }
 
-static bool is_short(const IrInst *stride)
+// Other long strides, such as down a matrix's column, mostly find their lines in the caches.
+static bool grows_with_grid(const IrInst *value, unsigned depth)
 {
-    return stride->op == IR_CONST && llabs(sign_extend(stride->imm, stride->bits)) < SHORT_STRIDE;
+    if (value->op == IR_SPECIAL)
+        return IR_NCTAID_X <= value->imm && value->imm <= IR_NCTAID_Z;
+    for (uint32_t i = 0; depth && ir_is(value, IR_PURE) && i < value->arg_count; i++)
+        if (grows_with_grid(value->args[i], depth - 1))
+            return true;
+    return false;
 }
 
 typedef struct Forecast {
@@ -46,7 +49,7 @@ static IrInst *foresee(Forecast *forecast, IrInst *value, unsigned depth)
         return value;
     IrInst *stride = stride_of(forecast->loop, value), *args[2];
     if (stride) {
-        forecast->goes_far |= !is_short(stride);
+        forecast->goes_far |= grows_with_grid(stride, MAX_DEPTH / 2);
         return ir_binary(b, IR_ADD, value, ir_binary_const(b, IR_MUL, stride, TRIPS_AHEAD));
     }
     if (!depth || !ir_is(value, IR_PURE) || value->op == IR_ROUTINE ||
@@ -62,7 +65,8 @@ static bool strides_far(IrFunction *function, const IrLoop *loop, IrInst *access
 {
     if (access->space >= IR_SHARED || access->op == IR_ATOMIC || ir_is_uniform(access->args[0]))
         return false;
-    Forecast forecast = {ir_builder_before(function, access), loop, false};
+    // At the latch, so that a grid which needs only one trip pays nothing.
+    Forecast forecast = {ir_builder_before(function, loop->latch->last), loop, false};
     IrInst *ahead = foresee(&forecast, access->args[0], MAX_DEPTH);
     if (!ahead || !forecast.goes_far)
         return false;
