@@ -5,7 +5,7 @@ static void access_one_lane(const LaneLoop *loop, const Access *access, Ref poin
                             const Spilled *values, Ref results)
 {
     Builder b = loop->b;
-    Ref operands[IR_MAX_ELEMENTS];
+    Ref operands[IR_MAX_ELEMENTS] = {NULL};
     for (unsigned i = 0; i < access->value_count; i++)
         operands[i] = read_lane(loop, &values[i]);
     for (unsigned i = 0; i < access->count; i++) {

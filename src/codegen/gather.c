@@ -2,6 +2,8 @@
 // each element through memory, and the vector load that follows would wait for all of those stores.
 #include "codegen/access.h"
 
+#include <assert.h>
+
 enum { RECORD_BITS = 128 };
 
 bool is_record(const Access *access)
@@ -98,6 +100,7 @@ void gather(Builder b, const Access *access, Ref *results)
 void scatter_records(Builder b, const Access *access)
 {
     unsigned n = access->count;
+    assert(n > 1);
     SpilledAddress address = spill_address(b, access);
     Ref rows[IR_MAX_ELEMENTS];
     for (unsigned i = 0; i < n; i++)

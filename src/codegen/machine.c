@@ -36,9 +36,11 @@ Machine machine_create(Arena *arena, bool optimizes)
     return machine;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `function` is a declarator
 #define EACH_FUNCTION(function, module)                         \
     for (Ref function = LLVMGetFirstFunction(module); function; \
          function = LLVMGetNextFunction(function))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool is_missing(Ref function)
 {

@@ -4,6 +4,7 @@
 // repeated elements, arrays of small structures, and the rows of a tile alike.
 #include "codegen/access.h"
 
+#include <assert.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
 
@@ -157,6 +158,7 @@ static void store_masked(Builder b, Ref value, Ref pointer, Ref mask)
 
 void load_runs(Builder b, const Access *access, const Runs *runs, Ref mask, Ref *results)
 {
+    assert(runs->lanes);
     Type type = LLVMVectorType(int_type(access->bits), runs->length);
     Ref parts[IR_MAX_ELEMENTS][CPU_WARP_LANES];
     for (unsigned first = 0; first < CPU_WARP_LANES; first += runs->lanes) {
@@ -177,7 +179,7 @@ void load_runs(Builder b, const Access *access, const Runs *runs, Ref mask, Ref 
 // All the values that a store writes, in one vector: element i of lane l is at 32 i + l.
 static Ref join_values(Builder b, const Access *access)
 {
-    Ref vectors[IR_MAX_ELEMENTS];
+    Ref vectors[IR_MAX_ELEMENTS] = {NULL};
     unsigned count = 1;
     while (count < access->count)
         count *= 2;

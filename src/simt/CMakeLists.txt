@@ -31,6 +31,4 @@ add_library(heddle-simt STATIC
 )
 target_link_libraries(heddle-simt PUBLIC heddle-base)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lower/CMakeLists.txt)
-    add_subdirectory(lower)
-endif()
+add_subdirectory(lower)

@@ -1,5 +1,7 @@
 #include "simt/evaluate.h"
 
+#include <assert.h>
+
 enum { MAX_OPERANDS = 3, LANE_EVALUATION_STEPS = 200 };
 
 static bool compare(IrCompare how, uint64_t x, uint64_t y, unsigned bits)
@@ -28,6 +30,7 @@ bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     if (!inst->arg_count)
         return false;
     unsigned bits = inst->args[0]->bits;
+    assert(bits);
     uint64_t x = args[0], y = inst->arg_count > 1 ? args[1] : 0, r;
     int64_t sx = sign_extend(x, bits), sy = sign_extend(y, bits);
     switch (inst->op) {

@@ -91,5 +91,5 @@ void combine_accesses(IrFunction *function);
 // accumulate.c: where many sums grow side by side, finishes one before it starts the next.
 void group_accumulations(IrFunction *function);
 
-// verify.c: aborts, naming `pass`, unless the function is in SSA form.
-void verify(const IrFunction *function, const char *pass);
+// verify.c: aborts unless the function is in SSA form, and with `is_closed` has closed loops.
+void verify(const IrFunction *function, bool is_closed);

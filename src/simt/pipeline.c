@@ -34,7 +34,7 @@ static void simplify(IrFunction *kernel, const CompileOptions *options, bool may
         changed |= may_edit_graph && simplify_branches(kernel);
     }
     remove_dead_values(kernel);
-    verify(kernel, "simplify");
+    verify(kernel, false);
 }
 
 // Gives the IR without calls or variables, and with canonical loops.
@@ -44,7 +44,7 @@ static void build_ssa(IrFunction *kernel)
     normalize_loops(kernel);
     order_blocks(kernel);
     promote_variables(kernel);
-    verify(kernel, "promote_variables");
+    verify(kernel, false);
     fuse_multiply_adds(kernel);
 }
 
@@ -57,6 +57,7 @@ static void analyze(IrFunction *kernel, const CompileOptions *options, bool may_
         close_loops(kernel);
     }
     simplify(kernel, options, false);
+    verify(kernel, true);
     infer_shapes(kernel, is_enabled(options, OPTIMIZE_LINEAR));
     if (is_enabled(options, OPTIMIZE_CONVERGENCE)) {
         uint32_t threads = block_threads(options->block);

@@ -90,7 +90,7 @@ static bool is_non_negative(const IrInst *inst)
 // Unsigned forms are the ones that other rules know.
 static IrInst *drop_sign(Simplifier *s, IrInst *inst, IrInst *x, IrInst *y)
 {
-    if (!is_non_negative(x) || (y && inst->op != IR_ASHR && !is_non_negative(y)))
+    if (!is_non_negative(x) || (inst->op != IR_ASHR && !is_non_negative(y)))
         return NULL;
     switch (inst->op) {
     case IR_SEXT: return make(s, inst, IR_ZEXT, inst->bits, x, NULL);
@@ -211,7 +211,7 @@ static IrInst *simplify_select(IrInst *inst)
 // A simpler value that equals `inst`, or NULL.
 static IrInst *apply_rules(Simplifier *s, IrInst *inst)
 {
-    IrInst *x = inst->args[0], *y = inst->arg_count > 1 ? inst->args[1] : NULL, *simpler;
+    IrInst *x = inst->args[0], *y = inst->args[inst->arg_count - 1], *simpler;
     if ((simpler = fold_constants(s, inst)) || (simpler = rejoin_pair(inst)))
         return simpler;
     if (!largest_value(inst))

@@ -267,7 +267,7 @@ static IrBlock *isolate_stretch(IrFunction *function, const IrBlock *block)
 {
     IrInst *start = ir_first_non_phi(block);
     bool gathers = false;
-    for (IrInst *inst = start; inst; inst = inst->next) {
+    for (IrInst *inst = start; start; inst = inst->next) {
         gathers |= ir_is_access(inst) && !is_linear_address(inst->args[0]);
         if (!ir_suspends(inst) && !ir_is(inst, IR_TERMINATOR))
             continue;

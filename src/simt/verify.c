@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // The first promise that `inst` breaks, or NULL. `seen` holds the instructions before it.
-static const char *find_fault(const IrInst *inst, Bitset seen)
+static const char *find_fault(const IrInst *inst, Bitset seen, bool is_closed)
 {
     const IrBlock *block = inst->block;
     if (ir_is(inst, IR_TERMINATOR) != (inst == block->last))
@@ -23,22 +23,23 @@ static const char *find_fault(const IrInst *inst, Bitset seen)
         if (!arg->block || !cfg_dominates(arg->block, cfg_use_block(inst, i)) ||
             (inst->op != IR_PHI && !bitset_has(seen, arg->id)))
             return "a definition dominates its uses";
+        if (is_closed && !ir_loop_has(arg->block->loop, cfg_use_block(inst, i)))
+            return "a value leaves its loop through a phi";
         if (inst->op == IR_PHI && arg->bits != inst->bits)
             return "a phi's operands have its width";
     }
     return NULL;
 }
 
-void verify(const IrFunction *function, const char *pass)
+void verify(const IrFunction *function, bool is_closed)
 {
     Bitset seen = bitset_new(function->arena, function->inst_count);
     IR_EACH_BLOCK (block, function)
         IR_EACH_INST (inst, block) {
-            const char *fault = find_fault(inst, seen);
+            const char *fault = find_fault(inst, seen, is_closed);
             if (fault) {
                 ir_print(stderr, function);
-                fprintf(stderr, "internal error: after %s, v%u breaks the rule that %s\n", pass,
-                        inst->id, fault);
+                fprintf(stderr, "internal error: v%u breaks the rule that %s\n", inst->id, fault);
                 abort();
             }
             bitset_add(seen, inst->id);
