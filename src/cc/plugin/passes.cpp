@@ -32,8 +32,8 @@ cl::opt<std::string> division("heddle-division",
 constexpr StringLiteral MANAGED_SECTION = "heddle.managed";
 
 // What every driver supplies to device code.
-constexpr StringLiteral DRIVER_FUNCTIONS[] = {"vprintf", "malloc", "free", "__assertfail",
-                                              "__nvvm_reflect"};
+constexpr StringLiteral DRIVER_FUNCTIONS[] = {
+    "vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect", "cudaGraphSetConditional"};
 
 // Arrays by which Clang keeps symbols alive, and which no code reads.
 constexpr StringLiteral KEEP_LISTS[] = {"__clang_gpu_used_external", "llvm.used",
