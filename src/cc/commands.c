@@ -249,6 +249,9 @@ static Words device_code_flags(Job *job, Target target)
     Words command = {0};
     // Below -O3, tiles that nvcc keeps in registers stay in local memory.
     ADD(options->device_debug ? "-O1" : "-O3");
+    // The GPU's assembler unrolls little, and LLVM's own limit leaves short loops slower than
+    // nvcc's.
+    ADD("-mllvm", "-unroll-partial-threshold=300", "-mllvm", "-unroll-max-count=8");
     ADD(FORMAT("--cuda-feature=+ptx%u", target.ptx_version), "-gline-directives-only");
     // Comments about inlining would be most of the text.
     ADD("-fno-verbose-asm");

@@ -18,7 +18,12 @@ int main()
     Dev<int> returned(4);
     FILE *file = tmpfile();
     int saved = dup(1);
-    dup2(fileno(file), 1);
+    if (!file || saved < 0)
+        exit(1);
+    int captured = fileno(file);
+    if (captured < 0)
+        exit(1);
+    dup2(captured, 1);
     say<<<1, 1>>>(returned, 2.0625f + 0.001f, 0x123456789all);
     cudaError_t status = cudaDeviceSynchronize();
     printf("host\n");
@@ -26,8 +31,8 @@ int main()
     dup2(saved, 1);
     CK(status);
     char text[512] = "";
-    rewind(file);
-    REQUIRE(fread(text, 1, sizeof text - 1, file) > 0);
+    REQUIRE(pread(captured, text, sizeof text - 1, 0) > 0);
+    fclose(file);
     std::string want = "-1 4294967295 0xff 10|   42|42   |00042|+42\n"
                        "z 78187493530 -3 2.063 123456789a 1.234500e+03 1e-05\n"
                        "text|   right|cu|100%\nplain\nhost\n";

@@ -2,11 +2,11 @@
 // their operands.
 #include <cstdio>
 
-#define WRONG_CASES(one)                                                        \
-    ((max(-4 * one, 9 * one) != 9) << 0 | (min(-4 * one, 9 * one) != -4) << 1 | \
-     (max(3000000000u * one, 5u) != 3000000000u) << 2 |                         \
-     (min(-(1LL << 40) * one, 7LL) != -(1LL << 40)) << 3 |                      \
-     (max(0.75f * one, 0.5f) != 0.75f) << 4 | (min(0.125 * one, 0.5) != 0.125) << 5)
+#define WRONG_CASES(one)                                                                \
+    ((max(-4 * (one), 9 * (one)) != 9) << 0 | (min(-4 * (one), 9 * (one)) != -4) << 1 | \
+     (max(3000000000u * (one), 5u) != 3000000000u) << 2 |                               \
+     (min(-(1LL << 40) * (one), 7LL) != -(1LL << 40)) << 3 |                            \
+     (max(0.75f * (one), 0.5f) != 0.75f) << 4 | (min(0.125 * (one), 0.5) != 0.125) << 5)
 
 static int on_host(int one)
 {

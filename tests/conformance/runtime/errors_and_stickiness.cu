@@ -39,6 +39,7 @@ int main()
     int host = 0;
     EQ(cudaMalloc(&p, 1ull << 60), cudaErrorMemoryAllocation);
     EQ(cudaSetDevice(9999), cudaErrorInvalidDevice);
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the bad value is the test
     EQ(cudaMemcpy(cell, &host, 4, (cudaMemcpyKind)7), cudaErrorInvalidMemcpyDirection);
     EQ(cudaMemcpyToSymbol((const void *)&host, &host, 4), cudaErrorInvalidSymbol);
     EQ(cudaFree(&host), cudaErrorInvalidValue);

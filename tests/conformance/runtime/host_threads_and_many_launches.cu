@@ -32,6 +32,7 @@ int main()
     u32 result[THREADS];
     cudaError_t last[THREADS];
     std::vector<std::thread> threads;
+    threads.reserve(THREADS);
     for (int id = 0; id < THREADS; id++)
         threads.emplace_back(worker, id, result + id, last + id);
     for (auto &t : threads)
