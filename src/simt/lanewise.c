@@ -74,12 +74,17 @@ static void **copy_of(Serializer *s, const IrInst *value)
 // What the region uses in place of `value`.
 static IrInst *bring_in(Serializer *s, IrInst *value)
 {
-    if (value->id >= s->old_inst_count || is_inside(s, value->block) || ir_is_uniform(value))
+    if (value->id >= s->old_inst_count || is_inside(s, value->block))
         return value;
-    if (value->op == IR_SPECIAL)
-        return s->lane;
+    if (ir_is_leaf(value))
+        return ir_is_uniform(value) ? value : s->lane;
     void **copy = copy_of(s, value);
-    if (!*copy) {
+    if (!*copy && ir_is_uniform(value)) {
+        // It turns varying if it stems from a region itself. If not, the shuffle costs nothing.
+        IrBuilder *b = &s->each_lane;
+        IrInst *wide = ir_resize(b, row_bits(value->bits), false, value);
+        *copy = ir_resize(b, value->bits, false, ir_shuffle(b, wide, s->lane));
+    } else if (!*copy) {
         uint32_t row = new_row(s->function, value->bits);
         put(&s->before, row, NULL, value);
         *copy = take(&s->each_lane, row, s->lane, value->bits);

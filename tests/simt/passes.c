@@ -197,6 +197,22 @@ static void a_cycle_with_two_entries_becomes_one_loop(void **state)
     assert_int_equal(count(kernel, IR_MUL, NULL), 1);
 }
 
+#define GATHER "and.b32 s, r, 252; mad.wide.u32 a, s, 1, out; ld.global.u32 r, [a];"
+#define LEAVE_IF(bit) "and.b32 s, r, " #bit "; setp.eq.u32 p, s, 0; @p bra END;"
+
+static void a_lanewise_region_stays_scalar_after_another(void **state)
+{
+    (void)state;
+    // The first region loads n, and the fence keeps the second apart from it.
+    const char *body = "mov.u32 r, x;" GATHER LEAVE_IF(1) GATHER GATHER GATHER
+        "ld.global.u32 n, [out];" LEAVE_IF(2) "membar.cta;" LEAVE_IF(4) GATHER GATHER GATHER GATHER
+        "add.u32 s, r, n; mad.wide.u32 a, s, 4, out; red.global.add.u32 [a], r; END: ret;";
+    IrFunction *kernel = compile(body, 64, 1);
+    assert_int_equal(count(kernel, IR_POPC, NULL), 2);
+    const IrInst *atomic = last_of(kernel, IR_ATOMIC);
+    assert_true(atomic->is_single && ir_is_uniform(atomic->args[0]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_frame_holds_what_crosses_a_barrier),
         cmocka_unit_test(only_recursion_needs_a_stack),
         cmocka_unit_test(a_cycle_with_two_entries_becomes_one_loop),
+        cmocka_unit_test(a_lanewise_region_stays_scalar_after_another),
     };
     return cmocka_run_group_tests(tests, NULL, release);
 }
