@@ -21,7 +21,11 @@ typedef enum Feature {
     MEMORY = 1 << 5,
     ATOMICS = 1 << 6,
     CALLS = 1 << 7,
+    COLUMNS = 1 << 8, // a thread learns its place along x only as its column in the grid
 } Feature;
+
+// The seeds below this were recorded before some features and statements were added.
+enum { SECOND_SERIES = 10001 };
 
 // Which threads are sure to reach a statement equally often, unless they exit.
 typedef enum Company { ALONE, MEMBERS, WHOLE_BLOCK } Company;
@@ -72,6 +76,7 @@ typedef struct Tally {
 
 typedef struct Generator {
     Arena *arena;
+    uint32_t seed;
     uint64_t random;
     Kernel kernel;
     unsigned features, threads, blocks;
@@ -151,6 +156,10 @@ enum { MAX_SHORT_TRIPS = 8, MAX_TRIPS = 140 };
 unsigned reserve_output(Generator *g, unsigned bytes);
 void load_input(Generator *g);
 void load_across_wrap(Generator *g);
+void load_near_edge(Generator *g);
+void load_in_strides(Generator *g);
+void load_by_data(Generator *g);
+void access_fields(Generator *g);
 void access_own_cell(Generator *g);
 void access_either_cell(Generator *g);
 void update_own_cell(Generator *g);

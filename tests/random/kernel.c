@@ -33,13 +33,21 @@ static void choose_launch(Generator *g)
 static void number_threads(Generator *g)
 {
     const uint32_t *block = g->kernel.block;
-    emit(g, "mov.u32 x, %%tid.x; mov.u32 y, %%tid.y; mov.u32 lane, %%laneid; mov.u32 t, x;");
+    if (g->features & COLUMNS)
+        emit(g, "mov.u32 <a=+r>, %%ctaid.x; mov.u32 <b=+r>, %%ntid.x; mov.u32 <c=+r>, %%tid.x; "
+                "mad.lo.u32 <d=+r>, $a, $b, $c; rem.u32 x, $d, $b; div.u32 block, $d, $b; "
+                "and.b32 lane, $d, 31;");
+    else
+        emit(g, "mov.u32 x, %%tid.x;");
+    emit(g, "mov.u32 y, %%tid.y;%s mov.u32 t, x;",
+         g->features & COLUMNS ? "" : " mov.u32 lane, %laneid;");
     if (block[2] > 1 || one_in(g, 8))
         emit(g, "mov.u32 <a=+r>, %%tid.z; mov.u32 <b=+r>, %%ntid.y; mad.lo.u32 <c=+r>, $a, $b, y; "
                 "mov.u32 <d=+r>, %%ntid.x; mad.lo.u32 t, $c, $d, x;");
     else if (block[1] > 1)
         emit(g, "mad.lo.u32 t, y, <?%u>, x;", block[0]);
-    emit(g, "mov.u32 block, %%ctaid.x;");
+    if (!(g->features & COLUMNS))
+        emit(g, "mov.u32 block, %%ctaid.x;");
     if (g->kernel.grid[1] > 1)
         emit(g, "mov.u32 <a=+r>, %%ctaid.y; mad.lo.u32 block, $a, %u, block;", g->kernel.grid[0]);
     emit(g, "mad.lo.u32 gid, block, <?$N>, t; ld.param.u64 in, [input];");
@@ -170,7 +178,7 @@ void store_sum(Generator *g)
 
 Kernel generate_kernel(Arena *arena, uint32_t seed)
 {
-    Generator generator = {.arena = arena, .random = seed}, *g = &generator;
+    Generator generator = {.arena = arena, .seed = seed, .random = seed}, *g = &generator;
     choose_launch(g);
     g->features = (one_in(g, 4) ? 0 : LOOPS);
     g->features |= (one_in(g, 3) ? 0 : MEMORY);
@@ -179,6 +187,8 @@ Kernel generate_kernel(Arena *arena, uint32_t seed)
     for (unsigned i = 0; i < COUNT_OF(rarer); i++)
         g->features |= one_in(g, 3) ? rarer[i] : 0;
     g->features |= one_in(g, 6) ? CALLS : 0;
+    if (seed >= SECOND_SERIES && one_in(g, 4))
+        g->features = (g->features & ~(BARRIERS | COLLECTIVES)) | COLUMNS;
     g->budget = MIN_BUDGET + below(g, MAX_BUDGET - MIN_BUDGET);
     reserve_output(g, g->blocks * g->threads * sizeof(uint32_t));
 

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-enum { MAX_CELL_BYTES = 16, TALLY_CELLS = 32, MAX_SHARED_REGION_BYTES = 8 << 10 };
+enum { MAX_CELL_BYTES = 16, MAX_STRIDES = 24, TALLY_CELLS = 32, MAX_SHARED_REGION_BYTES = 8 << 10 };
 
 static const char *const space_names[] = {".global", ".shared", ".local", ""};
 
@@ -186,6 +186,47 @@ void load_input(Generator *g)
     load(g, place);
 }
 
+static Place input_cell(Generator *g, unsigned bytes, const char *index)
+{
+    return locate(g, &(Region){GLOBAL, "in", .cell_bytes = bytes, .pitch = bytes}, index,
+                  INDEX_LIMIT);
+}
+
+void load_near_edge(Generator *g)
+{
+    const char *index = emit(g, "<edged>");
+    load(g, input_cell(g, choose_cell_bytes(g), index));
+}
+
+// A grid-stride loop, which may have a statement inside it.
+void load_in_strides(Generator *g)
+{
+    if (g->scope.repeats > MAX_SHORT_TRIPS)
+        return;
+    unsigned stride = g->kernel.grid[0] * g->threads;
+    Scope body = inner_scope(g, ALONE);
+    body.repeats *= MAX_STRIDES;
+    body.counter = emit(g, "mov.u32 <+r>, gid;");
+    const char *step = emit(g, "mov.u32 <a=+r>, %%nctaid.x; mul.lo.u32 <+r>, $a, $N;");
+    const char *top = new_name(g, "stride");
+    place_label(g, top);
+    load(g, input_cell(g, choose_cell_bytes(g), body.counter));
+    if (one_in(g, 2))
+        statements(g, body);
+    emit(g, "add.u32 %s, %s, %s; setp.lt.u32 <a=+p>, %s, <?<1..%u>>; @$a bra %s;", body.counter,
+         body.counter, step, body.counter, (unsigned)min_u64(MAX_STRIDES * stride, INDEX_LIMIT),
+         top);
+}
+
+// As a search does: each load says where the next one goes.
+void load_by_data(Generator *g)
+{
+    for (unsigned count = 1 + below(g, 2); count; count--)
+        emit(g,
+             "and.b32 <a=+r>, <v=v0|v1>, 0x7ffc; cvt.u64.u32 <b=+q>, $a; add.u64 <c=+q>, in, $b; "
+             "ld.global.u32 <d=+r>, [$c]; add.u32 $v, $v, $d;");
+}
+
 // A 32-bit offset wraps between two lanes, so that they read the two ends of the input.
 void load_across_wrap(Generator *g)
 {
@@ -325,6 +366,27 @@ void access_own_cell(Generator *g)
         store(g, place);
     else
         load(g, place);
+}
+
+// The words of one record, one at a time and in any order. Others may overlap them meanwhile.
+void access_fields(Generator *g)
+{
+    const Region *own = some_own_region(g);
+    bool is_own = own->cell_bytes >= 4;
+    const char *index = is_own ? NULL : emit(g, "<index>");
+    Place record = is_own ? own_cell(g, own) : input_cell(g, ONE_OF(g, 16, 24, 32), index);
+    Elements word = {min_u64(ONE_OF(g, 1, 2, 4, 4, 4, 8), record.bytes / 2), 1};
+    unsigned words = record.bytes / word.bytes, field = below(g, words);
+    bool stores = is_own && one_in(g, 2);
+    for (unsigned count = 2 + below(g, 4); count; count--) {
+        Place place = record;
+        field = (field + ONE_OF(g, 1, 1, 1, words - 1, 2)) % words;
+        place.offset += (int)(field * word.bytes);
+        stores ^= is_own && one_in(g, 5);
+        (stores ? store_elements : load_elements)(g, place, word);
+        if (is_own && one_in(g, 8))
+            (stores ? load : store)(g, own_cell(g, own));
+    }
 }
 
 // The lanes of one access may then be in different spaces.

@@ -1,7 +1,7 @@
 // Chooses among the statements that are safe in the current scope.
 #include "generator.h"
 
-enum { MAX_DEPTH = 4 };
+enum { MAX_DEPTH = 4, TILE_SUMS = 6, TILE_STEPS = 4 };
 
 void observe(Generator *g, const char *value)
 {
@@ -34,42 +34,65 @@ static void observe_expression(Generator *g)
     observe(g, emit(g, "<<linear>|<linear>|<value>|selp.u32 <a=+r>, 3, 5, <condition>; $a>"));
 }
 
+// Many sums that grow side by side, as in a tile of a matrix product.
+static void accumulate(Generator *g)
+{
+    const char *sums[TILE_SUMS], *factors[TILE_STEPS];
+    for (unsigned step = 0; step < TILE_STEPS; step++)
+        factors[step] = emit(g, "cvt.rn.f32.s32 <+r>, <v0|v1|i0|sum|u0>;");
+    for (unsigned step = 0; step < TILE_STEPS; step++) {
+        for (unsigned i = 0; i < TILE_SUMS; i++)
+            sums[i] = emit(g, "fma.rn.f32 <+r>, %s, 0f3f%u00000, %s;", factors[step], i,
+                           step ? sums[i] : factors[i % TILE_STEPS]);
+        if (one_in(g, 4))
+            statements(g, inner_scope(g, WHOLE_BLOCK));
+    }
+    for (unsigned i = 0; i < TILE_SUMS; i++)
+        observe(g, sums[i]);
+}
+
 typedef struct Statement {
     void (*generate)(Generator *g);
     unsigned weight, features;
     Company company;
     bool nests;
+    uint32_t first_seed; // a new kind starts past the recorded seeds, which keeps their goldens
 } Statement;
 
 static const Statement kinds[] = {
-    {assign, 10, 0, ALONE, false},
-    {assign_uniform, 1, 0, WHOLE_BLOCK, false},
-    {observe_expression, 4, 0, ALONE, false},
-    {branch, 7, 0, ALONE, true},
-    {loop, 8, LOOPS, ALONE, true},
-    {tangle, 3, GOTOS, ALONE, true},
-    {jump_table, 1, GOTOS, ALONE, true},
-    {jump_out, 6, 0, ALONE, false},
-    {exit_early, 3, EXITS, ALONE, false},
-    {call, 5, CALLS, ALONE, false},
-    {barrier, 8, BARRIERS, WHOLE_BLOCK, false},
-    {pass_messages, 5, BARRIERS, WHOLE_BLOCK, false},
-    {collective, 12, COLLECTIVES, MEMBERS, false},
-    {split_warp, 3, COLLECTIVES, MEMBERS, true},
-    {meet_across_branches, 3, COLLECTIVES, MEMBERS, true},
-    {load_input, 3, 0, ALONE, false},
-    {load_input, 3, MEMORY, ALONE, false},
-    {load_across_wrap, 1, MEMORY, ALONE, false},
-    {access_own_cell, 12, MEMORY, ALONE, false},
-    {access_either_cell, 1, MEMORY, ALONE, false},
-    {update_own_cell, 3, ATOMICS, ALONE, false},
-    {update_tally, 4, ATOMICS, ALONE, false},
+    {assign, 10, 0, ALONE, false, 0},
+    {assign_uniform, 1, 0, WHOLE_BLOCK, false, 0},
+    {observe_expression, 4, 0, ALONE, false, 0},
+    {branch, 7, 0, ALONE, true, 0},
+    {loop, 8, LOOPS, ALONE, true, 0},
+    {tangle, 3, GOTOS, ALONE, true, 0},
+    {jump_table, 1, GOTOS, ALONE, true, 0},
+    {jump_out, 6, 0, ALONE, false, 0},
+    {exit_early, 3, EXITS, ALONE, false, 0},
+    {call, 5, CALLS, ALONE, false, 0},
+    {barrier, 8, BARRIERS, WHOLE_BLOCK, false, 0},
+    {pass_messages, 5, BARRIERS, WHOLE_BLOCK, false, 0},
+    {collective, 12, COLLECTIVES, MEMBERS, false, 0},
+    {split_warp, 3, COLLECTIVES, MEMBERS, true, 0},
+    {meet_across_branches, 3, COLLECTIVES, MEMBERS, true, 0},
+    {load_input, 3, 0, ALONE, false, 0},
+    {load_input, 3, MEMORY, ALONE, false, 0},
+    {load_across_wrap, 1, MEMORY, ALONE, false, 0},
+    {access_own_cell, 12, MEMORY, ALONE, false, 0},
+    {access_either_cell, 1, MEMORY, ALONE, false, 0},
+    {update_own_cell, 3, ATOMICS, ALONE, false, 0},
+    {update_tally, 4, ATOMICS, ALONE, false, 0},
+    {access_fields, 12, 0, ALONE, false, SECOND_SERIES},
+    {load_near_edge, 12, 0, ALONE, false, SECOND_SERIES},
+    {load_by_data, 12, 0, ALONE, false, SECOND_SERIES},
+    {load_in_strides, 4, 0, ALONE, true, SECOND_SERIES},
+    {accumulate, 1, 0, ALONE, true, SECOND_SERIES},
 };
 
 void statement(Generator *g)
 {
     unsigned total = 0;
-    for (unsigned i = 0; i < COUNT_OF(kinds); i++)
+    for (unsigned i = 0; i < COUNT_OF(kinds) && kinds[i].first_seed <= g->seed; i++)
         total += kinds[i].weight;
     const Statement *kind;
     do {

@@ -161,6 +161,24 @@ static const Rule index_[] = {
     {0},
 };
 
+// Linear in most warps, and below INDEX_LIMIT.
+static const Rule edged[] = {
+    {2, "add.u32 <a=+r>, <gid|t|x>, <?<-40..40>>; max.s32 <b=+r>, $a, 0; "
+        "min.s32 <+r>, $b, <?<0..300>>;"},
+    {1, "min.u32 <+r>, <linear>, <?<0..300>>;"},
+    {3, "rem.u32 <+r>, <<shifted>|<linear>>, <?<1..200>|64|96>;"},
+    {1, "<rem|div>.s32 <a=+r>, <shifted>, <?<60..200>|-70>; and.b32 <+r>, $a, 1023;"},
+    {2, "and.b32 <+r>, <<shifted>|<linear>>, <?63|127|255|1023|0x1f0|0>;"},
+    {1, "div.u32 <a=+r>, <b=shifted>, <c=?<60..200>>; rem.u32 <d=+r>, $b, $c; "
+        "and.b32 <e=+r>, $a, 63; mad.lo.u32 <+r>, $e, 256, $d;"},
+    {1, "mul.hi.u32 <a=+r>, gid, 0x51eb851f; shr.u32 <b=+r>, $a, 6; add.u32 <+r>, $b, t;"},
+    {1, "shr.u32 <a=+r>, <shifted>, <6..9>; and.b32 <b=+r>, $a, 255; add.u32 <+r>, $b, x;"},
+    {3, "selp.u32 <+r>, <<index>|<edged>>, <<index>|<0..9>>, <condition>;"},
+    {0},
+};
+
+static const Rule shifted[] = {{1, "<add|add|sub>.u32 <+r>, <gid|t|i0>, <?<number>>;"}, {0}};
+
 // A different number for each thread of a block, below twice their count plus 32.
 static const Rule slot[] = {
     {6, "t"},
@@ -187,7 +205,8 @@ const Rule *find_symbol(const char *name, size_t length)
         {"linear", linear},   {"half", half},           {"wide", wide},
         {"value", value},     {"single", single},       {"double", double_},
         {"order", order},     {"condition", condition}, {"coordinate", coordinate},
-        {"index", index_},    {"slot", slot},
+        {"index", index_},    {"edged", edged},         {"shifted", shifted},
+        {"slot", slot},
     };
     for (unsigned i = 0; i < COUNT_OF(symbols); i++)
         if (strlen(symbols[i].name) == length && !strncmp(symbols[i].name, name, length))
