@@ -23,6 +23,13 @@ WARP_ROUTINE(routine_free)
         launch->services->free(launch, (void *)in[0][lane]);
 }
 
+// A conditional node's handle is the address of its value.
+WARP_ROUTINE(routine_set_condition)
+{
+    EACH_LANE (lane, active)
+        *(uint32_t *)in[0][lane] = in[1][lane];
+}
+
 // The condition, the file, the line and the function.
 WARP_ROUTINE(routine_report_assert)
 {

@@ -24,6 +24,7 @@ static const Service services[] = {
     {"vprintf", "routine_vprintf", 2, CPU_FAULT_NONE},
     {"malloc", "routine_malloc", 1, CPU_FAULT_NONE},
     {"free", "routine_free", 1, CPU_FAULT_NONE},
+    {"cudaGraphSetConditional", "routine_set_condition", 2, CPU_FAULT_NONE},
     {"__assertfail", "routine_report_assert", 5, CPU_FAULT_ASSERT},
 };
 

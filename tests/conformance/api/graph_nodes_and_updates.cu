@@ -145,10 +145,45 @@ void children_and_clones()
     EQ(value.host()[0], 9);
 }
 
+__global__ void choose(cudaGraphConditionalHandle handle, const int *choice)
+{
+    cudaGraphSetConditional(handle, *choice);
+}
+
+// A kernel picks which of a conditional node's two bodies runs.
+void conditions()
+{
+    Dev<int> value(std::vector<int>{1}), choice(1);
+    cudaGraph_t graph = new_graph();
+    cudaGraphNodeParams branch = {cudaGraphNodeTypeConditional};
+    branch.conditional.type = cudaGraphCondTypeIf;
+    branch.conditional.size = 2;
+    CK(cudaGraphConditionalHandleCreate(&branch.conditional.handle, graph));
+    void *chooser_arguments[] = {&branch.conditional.handle, &choice.p};
+    cudaKernelNodeParams chooser = {(void *)choose, 1, 1, 0, chooser_arguments, nullptr};
+    cudaGraphNode_t first, node;
+    CK(cudaGraphAddKernelNode(&first, graph, nullptr, 0, &chooser));
+    CK(cudaGraphAddNode(&node, graph, &first, nullptr, 1, &branch));
+    for (int body = 0; body < 2; body++) {
+        int factor = body ? 5 : 3;
+        void *arguments[] = {&value.p, &factor};
+        cudaKernelNodeParams kernel = {(void *)scale, 1, 1, 0, arguments, nullptr};
+        CK(cudaGraphAddKernelNode(&node, branch.conditional.phGraph_out[body], nullptr, 0,
+                                  &kernel));
+    }
+    cudaGraphExec_t exec = instantiate(graph);
+    run(exec);
+    EQ(value.host()[0], 5);
+    CK(cudaMemset(choice, 1, 1));
+    run(exec);
+    EQ(value.host()[0], 15);
+}
+
 int main()
 {
     chain();
     generic_nodes();
     children_and_clones();
+    conditions();
     return done();
 }
