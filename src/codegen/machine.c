@@ -29,7 +29,8 @@ Machine machine_create(Arena *arena, bool optimizes)
     Machine machine = {.arena = arena, .optimizes = optimizes};
     machine.target =
         LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(),
-                                LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+                                optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                LLVMRelocPIC, LLVMCodeModelSmall);
     machine.module = LLVMModuleCreateWithNameInContext("kernel", llvm_context());
     LLVMSetTarget(machine.module, triple);
     LLVMSetModuleDataLayout(machine.module, LLVMCreateTargetDataLayout(machine.target));
