@@ -15,8 +15,8 @@ static void make_input(void)
 {
     x = NEW(float, N), y = NEW(float, N), grid = NEW(int, CELLS);
     for (int i = 0; i < N; i++) {
-        x[i] = rndf(0, SIDE / 2 - 1);
-        x[i] += rndf(0, SIDE / 2 - 1);
+        x[i] = rndf(0, 0.5f * SIDE - 1);
+        x[i] += rndf(0, 0.5f * SIDE - 1);
         y[i] = (float)i / N * (SIDE - 66) + rndf(0, 64);
     }
 }

@@ -21,5 +21,8 @@ static int result_ok(void)
     for (int i = 0; i < W * H; i += 7)
         if (turned[i % W * H + i / W] != in[i])
             return 0;
-    return !memcmp(back, in, BYTES);
+    for (int i = 0; i < W * H; i++)
+        if (back[i] != in[i])
+            return 0;
+    return 1;
 }

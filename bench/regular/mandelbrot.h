@@ -24,7 +24,8 @@ static int result_ok(void)
         if (image[i] < 1 || image[i] > LIMIT)
             return 0;
     for (int i = 0; i < W * H; i += 17, samples++) {
-        float cr = X0 + i % W * STEP, ci = Y0 + i / W * STEP, zr = 0, zi = 0;
+        int x = i % W, y = i / W;
+        float cr = X0 + x * STEP, ci = Y0 + y * STEP, zr = 0, zi = 0;
         int n = 0;
         for (; n < LIMIT && zr * zr + zi * zi <= 4.0f; n++) {
             float t = zr * zr - zi * zi + cr;
