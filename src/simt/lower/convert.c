@@ -83,6 +83,8 @@ static IrInst *float_to_float(Lowering *l, IrInst *x, PtxType to)
         x = float_to_tf32(l, float_result(l, x, PTX_F32));
     else
         x = float_result(l, to == PTX_F64 ? widen(l, x, PTX_F32, 64) : x, to);
+    if (to == PTX_F32 && l->mnemonic->types[1] == PTX_F16)
+        return choose(l, is_nan(l, x), constant(l, 32, INT32_MAX), x);
     if (!has(l, PTX_MOD_SATFINITE))
         return x;
     // For tf32, a GPU takes the step down from a NaN too.
