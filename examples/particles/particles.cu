@@ -142,21 +142,22 @@ double total(const float *array)
 // The ball, then as much of the pool as makes up the count, both on a slightly shaken lattice.
 void set_scene(Particles particles)
 {
-    const float spacing = 1.05f, radius = 12.5f;
-    const float3 centre = {NX * 0.42f, NY / 2, 26};
+    constexpr float spacing = 1.05f, radius = 12.5f;
+    constexpr int across = NX / spacing, deep = NY / spacing, high = NZ / spacing;
+    const float3 centre = {NX * 0.42f, NY * 0.5f, 26};
     std::vector<float4> position, velocity;
     auto shake = [] { return float(drand48() - 0.5); };
-    for (bool ball : {true, false})
-        for (float z = 0.55f; z < NZ; z += spacing)
-            for (float y = 0.55f; y < NY - 0.5f; y += spacing)
-                for (float x = 0.55f; x < NX - 0.5f && position.size() < COUNT; x += spacing) {
-                    float3 offset = float3{x, y, z} - centre;
-                    if (ball != (dot(offset, offset) < radius * radius))
-                        continue;
-                    float3 v = ball ? float3{4, 0, -26} : float3{0, 0, 0};
-                    position.push_back({x, y, z, ball ? 0.8f + 0.2f * offset.z / radius : z / 25});
-                    velocity.push_back({v.x + shake(), v.y + shake(), v.z + shake(), 0});
-                }
+    for (bool ball : {true, false}) {
+        for (int site = 0; site < across * deep * high && position.size() < COUNT; site++) {
+            int x = site % across, y = site / across % deep, z = site / (across * deep);
+            float3 p = make_float3(x + 0.5f, y + 0.5f, z + 0.5f) * spacing, offset = p - centre;
+            if (ball != (dot(offset, offset) < radius * radius))
+                continue;
+            float3 v = ball ? float3{4, 0, -26} : float3{0, 0, 0};
+            position.push_back({p.x, p.y, p.z, ball ? 0.8f + 0.2f * offset.z / radius : p.z / 25});
+            velocity.push_back({v.x + shake(), v.y + shake(), v.z + shake(), 0});
+        }
+    }
     size_t size = COUNT * sizeof(float4);
     CHECK(cudaMemcpy(particles.position, position.data(), size, cudaMemcpyHostToDevice));
     CHECK(cudaMemcpy(particles.velocity, velocity.data(), size, cudaMemcpyHostToDevice));

@@ -26,13 +26,13 @@ struct View {
     __device__ float3 project(float3 p) const
     {
         p = p - centre;
-        return {dot(p, right) * scale + COLUMNS / 2, dot(p, up) * scale + LINES / 2,
+        return {dot(p, right) * scale + COLUMNS * 0.5f, dot(p, up) * scale + LINES * 0.5f,
                 dot(p, toward) + 500};
     }
 
     __device__ float3 unproject(float x, float y, float nearness) const
     {
-        return centre + (right * (x - COLUMNS / 2) + up * (y - LINES / 2)) * (1 / scale) +
+        return centre + (right * (x - COLUMNS * 0.5f) + up * (y - LINES * 0.5f)) * (1 / scale) +
                toward * (nearness - 500);
     }
 

@@ -17,7 +17,7 @@ class Recording
 
   public:
     Recording(int argc, char **argv, std::map<std::string, u64> recorded)
-        : digests(recorded), mode(argc > 1 ? argv[1] : "")
+        : digests(std::move(recorded)), mode(argc > 1 ? argv[1] : "")
     {
         if (mode != "--record")
             return;

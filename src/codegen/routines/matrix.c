@@ -243,6 +243,7 @@ __attribute__((noinline)) WARP_ROUTINE(routine_multiply_floats)
                 add_products(product, operands.partners, &a, &b, &c, row * product.depth + along,
                              column, row * product.columns + column, &totals);
         for (unsigned i = 0; i < sums; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all are set above
             double total = ((double)totals.products[i] + totals.addend[i]) *
                            power_of_two(totals.top[i] - KEPT_BITS);
             operands.sum[i] = put_together(isfinite(totals.rough[i]) ? total : totals.rough[i],

@@ -41,7 +41,7 @@ __global__ void updates()
 
 __global__ void copies(const u32 *words)
 {
-    __shared__ alignas(16) u32 first[THREADS], second[THREADS];
+    alignas(16) __shared__ u32 first[THREADS], second[THREADS];
     __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
     cg::thread_block block = cg::this_thread_block();
     auto pipeline = cuda::make_pipeline(block, &state);

@@ -8,6 +8,7 @@
 #include <cuda_fp6.h>
 #include <cuda_fp8.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): cases are named by their text, and types are arguments
 #define OPERANDS(One, Two)                                                             \
     u32 seed = 8 * cases.input;                                                        \
     auto pick = [](u32 seed) { return as<One>((unsigned short)edgy_bits(seed, 16)); }; \
@@ -119,6 +120,8 @@ __host__ __device__ void smaller_anywhere(Cases &cases)
     CLASSES(fp6, e3m2);
     CLASSES(fp4, e2m1);
 }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The mathematical functions, on every number: at most one step from the rounded result.
 template <class T> __device__ void expect_near(T got, double want, int line)

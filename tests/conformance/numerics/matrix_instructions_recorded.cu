@@ -7,6 +7,7 @@ enum { WARPS = 48, LANE_WORDS = 28, WARP_WORDS = 32 * LANE_WORDS, TILE_WORDS = 2
 enum Kind { bits, f16, bf16, tf32, f32, f64, s32 };
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of strings
 #define R1(r) "{" #r "0}"
 #define R2(r) "{" #r "0," #r "1}"
 #define R4(r) "{" #r "0," #r "1," #r "2," #r "3}"
@@ -121,6 +122,7 @@ enum Kind { bits, f16, bf16, tf32, f32, f64, s32 };
     ROWS(1) ROWS(2) ROWS(4) X(bits, bits, "movmatrix.sync.aligned.m8n8.trans.b16", "d0,a0", KEEP_D)
 
 #define EVERY_CASE DENSE SPARSE WARP_PRODUCTS MOVES
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 __global__ void run_case(int chosen, const u32 *in, u32 *out)

@@ -28,7 +28,7 @@ __global__ void pipeline(const u32 *words)
 
 __global__ void group_copies(const u32 *words)
 {
-    __shared__ alignas(16) u32 copy[400];
+    alignas(16) __shared__ u32 copy[400];
     __shared__ unsigned char bytes[101];
     cg::thread_block block = cg::this_thread_block();
     const unsigned char *odd = reinterpret_cast<const unsigned char *>(words) + 1;

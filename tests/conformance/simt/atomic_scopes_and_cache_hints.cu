@@ -3,8 +3,8 @@
 #include "../check.h"
 
 // Applies an atomic to a cell that holds `before`, and notes the line if it goes wrong.
-#define STEP(call, before, after)                                 \
-    *cell = before, wrong = call == T(before) ? wrong : __LINE__, \
+#define STEP(call, before, after)                                     \
+    *cell = (before), wrong = (call) == T(before) ? wrong : __LINE__, \
     wrong = *cell == T(after) ? wrong : __LINE__
 #define SCOPES(name, before, after, ...)                      \
     STEP(name(cell, __VA_ARGS__), before, after),             \
