@@ -11,7 +11,7 @@ add_executable(random-kernels EXCLUDE_FROM_ALL
 target_link_libraries(random-kernels PRIVATE heddle-base heddle-driver)
 add_dependencies(test-programs random-kernels)
 
-# Both ways of compiling must give the GPU's answers, and so each other's.
+# Both ways of compiling must give the recorded answers, and so each other's.
 foreach(way optimised reference)
     add_test(NAME random/${way} COMMAND random-kernels check ${CMAKE_CURRENT_SOURCE_DIR}/goldens.txt)
 endforeach()
