@@ -88,7 +88,8 @@ static void check_kernel(const PtxFunction *function)
 
 static void check_function(const PtxModule *module, const PtxFunction *function)
 {
-    assert(ptx_find_function(module, function->name) == function);
+    // Joined units may each have a function of one name.
+    assert(!strcmp(ptx_find_function(module, function->name)->name, function->name));
     if (function->is_kernel)
         check_kernel(function);
     VEC_EACH (variable, &function->variables)
