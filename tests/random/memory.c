@@ -117,8 +117,8 @@ static Elements choose_elements(Generator *g, Place *place)
 
 static const char *operand_list(Generator *g, Words operands)
 {
-    return operands.count > 1 ? FORMAT(g, "{%s}", words_join(g->arena, operands, ", "))
-                              : operands.items[0];
+    const char *list = words_join(g->arena, operands, ", ");
+    return operands.count > 1 ? FORMAT(g, "{%s}", list) : list;
 }
 
 static void load_elements(Generator *g, Place place, Elements elements)
@@ -137,6 +137,7 @@ static void load_elements(Generator *g, Place place, Elements elements)
             emit(g, "mad.lo.u64 w0, w0, 5, %s;", *result);
         else
             observe(g, *result);
+    assert(results.count);
     if (elements.bytes < 8 && one_in(g, 3))
         emit(g, "mov.u32 <v0|v1>, %s;", results.items[0]);
 }

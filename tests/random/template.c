@@ -19,6 +19,7 @@ uint64_t next_random(uint64_t *state)
 
 unsigned below(Generator *g, unsigned limit)
 {
+    assert(limit);
     return next_random(&g->random) % limit;
 }
 
