@@ -28,6 +28,8 @@ static const char *const LENIENCE[] = {
     "-Wno-cuda-compat",
     "-Wno-pass-failed",
     "-fno-strict-return",
+    "-Xclang",
+    "-fcuda-allow-variadic-functions",
 };
 
 // Host options that change what the source means, so that the device half needs them too.
@@ -284,7 +286,7 @@ Words command_for_device_half(Job *job, Words cuda, Target target)
     if (!is_relocatable(job))
         ADD("-mllvm", "-heddle-whole-program");
     // The plugin makes functions inline that the user did not.
-    ADD("-Wno-undefined-inline", "-Xclang", "-fcuda-allow-variadic-functions");
+    ADD("-Wno-undefined-inline");
     ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "device-math.bc"));
     if (uses_openmp(job))
         ADD("-D_OPENMP=202011", "-Wno-source-uses-openmp");
