@@ -15,7 +15,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # These exist to test the dialect that only the plugin accepts, and clang-tidy cannot load it.
-DIALECT_TESTS = {"nvcc_dialect.cu", "shared_object_with_empty_constructor.cu"}
+DIALECT_TESTS = {
+    "groups_with_atomics_and_pipelines.cu",
+    "nvcc_dialect.cu",
+    "shared_object_with_empty_constructor.cu",
+}
 
 
 def output_of(*command: str | Path) -> str:
