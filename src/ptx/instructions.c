@@ -484,8 +484,6 @@ INSTRUCTION(MMA, "mma",
     FORM(SPARSE "m16n8k128" NIBBLE_TYPES, PRODUCT(4, 4, 4) METADATA, 80))
 INSTRUCTION(LDMATRIX, "ldmatrix",
     FORM("sync aligned m8n8 x1|x2|x4 trans? " SHARED "? b16", "={v}b32,[]", 75))
-INSTRUCTION(STMATRIX, "stmatrix",
-    FORM("sync aligned m8n8 x1|x2|x4 trans? " SHARED "? b16", "[],{v}b32", 90))
 INSTRUCTION(MOVMATRIX, "movmatrix", FORM("sync aligned m8n8 trans b16", "=b32,b32", 75))
 
 // Textures and surfaces
