@@ -81,7 +81,7 @@ class Options(ToolTest):
         self.environment["NVCC_APPEND_FLAGS"] = "-DG=7"
         text = self.compile(
             *["-E", "a.cu", "-DA=1,B=2", "-D", "C(x,y)=x\\,y", "--options-file", "more"],
-            *["-Xcompiler", ',"-DE=5","-Wall -DF=6"', "--gpu-architecture=sm_52", "-lineinfo"],
+            *["-Xcompiler", ',"-DE=5",-Wall -DF=6', "--gpu-architecture=sm_52", "-lineinfo"],
         )
         self.assertEqual(
             text.strip().splitlines()[-1].split(), "1 B 1,2 two words 5 6 7 520".split()

@@ -163,6 +163,15 @@ void fix_division(Module &module)
         }
 }
 
+// The math library has read this flag by now, and objects that differ in it could not be linked.
+void clear_flush_flag(Module &module)
+{
+    constexpr StringLiteral FLAG = "nvvm-reflect-ftz";
+    Constant *zero = ConstantInt::get(Type::getInt32Ty(module.getContext()), 0);
+    if (module.getModuleFlag(FLAG))
+        module.setModuleFlag(Module::Override, FLAG, ConstantAsMetadata::get(zero));
+}
+
 void before_optimisation(Module &module)
 {
     bool is_device = heddle::is_device_code(module);
@@ -181,6 +190,7 @@ void after_optimisation(Module &module)
 {
     if (is_whole_program)
         refuse_undefined(module);
+    clear_flush_flag(module);
     if (!division.empty())
         fix_division(module);
 }
