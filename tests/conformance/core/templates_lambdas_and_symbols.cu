@@ -1,5 +1,6 @@
 // Templated kernels, extended lambdas and initialised __constant__/__device__ symbols with offset
-// copies. flags: --extended-lambda
+// copies.
+// flags: --extended-lambda
 #include "../check.h"
 
 __constant__ int weights[8] = {3, 1, 4, 1, 5, 9, 2, 6};

@@ -1,5 +1,6 @@
 // The driver API runs hand-written PTX with a call, a global and predication, and refuses malformed
-// PTX. flags: -lcuda
+// PTX.
+// flags: -lcuda
 #include "../check.h"
 #include <cuda.h>
 #include <string>

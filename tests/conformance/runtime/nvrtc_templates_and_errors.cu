@@ -1,5 +1,6 @@
 // NVRTC compiles a template with an in-memory header and a -D option to PTX, and logs a compile
-// error. flags: -lnvrtc -lcuda
+// error.
+// flags: -lnvrtc -lcuda
 #include "../check.h"
 #include <cuda.h>
 #include <nvrtc.h>

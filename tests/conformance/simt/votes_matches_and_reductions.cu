@@ -1,5 +1,6 @@
 // Ballot, match, reduce and the counting barriers, with full masks, partial masks and a partial
-// last warp. flags: -arch=sm_80
+// last warp.
+// flags: -arch=sm_80
 #include "../check.h"
 
 __device__ int value(int t)
