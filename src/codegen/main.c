@@ -9,6 +9,7 @@
 #include <err.h>
 #include <getopt.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +111,8 @@ static void *compile(void *argument)
 
 int main(int argc, char **argv)
 {
+    signal(SIGCHLD,
+           SIG_DFL); // a program that ignores it passes that on, and we wait for the linker
     Request request = {0};
     parse_arguments(&request, argc, argv);
 

@@ -83,18 +83,18 @@ const char *cache_find(Arena *arena, CacheKey key)
 }
 
 // Adds up the files of a shard, and names the one that was used longest ago.
-static uint64_t measure_shard(DIR *shard, char oldest[NAME_MAX + 1])
+static uint64_t measure_shard(DIR *shard, int folder, char oldest[NAME_MAX + 1])
 {
     uint64_t size = 0;
     time_t oldest_time = 0;
     rewinddir(shard);
     for (struct dirent *entry; (entry = readdir(shard));) {
         struct stat status;
-        if (fstatat(dirfd(shard), entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+        if (fstatat(folder, entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
             continue;
         if (size == 0 || status.st_mtime < oldest_time) {
             oldest_time = status.st_mtime;
-            strcpy(oldest, entry->d_name);
+            snprintf(oldest, NAME_MAX + 1, "%s", entry->d_name);
         }
         size += align_up(status.st_size + 1, 4096);
     }
@@ -108,8 +108,9 @@ static void make_room(const char *path, uint64_t size)
     if (!shard)
         return;
     char oldest[NAME_MAX + 1];
-    while (measure_shard(shard, oldest) + size > CACHE_SHARD_BYTES &&
-           unlinkat(dirfd(shard), oldest, 0) == 0)
+    int folder = dirfd(shard);
+    while (folder >= 0 && measure_shard(shard, folder, oldest) + size > CACHE_SHARD_BYTES &&
+           unlinkat(folder, oldest, 0) == 0)
         continue;
     closedir(shard);
 }

@@ -201,7 +201,7 @@ CUresult cpu_cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type)
     ADD(cuGraphAdd##Name##Node, TYPE, (const Params *value), .field = *value)                   \
     SET(cuGraph##Name##NodeSetParams, TYPE, (const Params *value), .field = *value)             \
     SET_IN_EXEC(cuGraphExec##Name##NodeSetParams, TYPE, (const Params *value), .field = *value) \
-    GET(cuGraph##Name##NodeGetParams, TYPE, (Params * value), kept->field)
+    GET(cuGraph##Name##NodeGetParams, TYPE, (Params(*value)), kept->field)
 
 #define EVENT_NODE(Name, TYPE)                                                                \
     ADD(cuGraphAdd##Name##Node, TYPE, (CUevent value), .eventWait = {value})                  \

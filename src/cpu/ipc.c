@@ -13,7 +13,7 @@ typedef struct Handle {
     char magic[8];
     int32_t process, file;
     uint64_t inode; // since the descriptor may by now be another file's
-    uint64_t region_size, offset, size;
+    uint64_t region_size, offset, size, pool;
 } Handle;
 _Static_assert(sizeof(Handle) <= CU_IPC_HANDLE_SIZE, "a handle fits the API's");
 
@@ -31,12 +31,19 @@ typedef struct Import {
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static LIST_HEAD(, Import) imports;
 
+uint64_t file_identity(int file)
+{
+    struct stat status;
+    return fstat(file, &status) == 0 ? status.st_ino : 0;
+}
+
 void ipc_describe(void *handle, const Region *region, const char *start, size_t size)
 {
-    struct stat file = {0};
-    fstat(region->file, &file);
-    Handle contents = {
-        MAGIC, getpid(), region->file, file.st_ino, region->size, start - region->start, size};
+
+    Handle contents = {MAGIC,        getpid(),
+                       region->file, file_identity(region->file),
+                       region->size, start - region->start,
+                       size,         0};
     memset(handle, 0, CU_IPC_HANDLE_SIZE);
     memcpy(handle, &contents, sizeof contents);
 }
@@ -63,18 +70,19 @@ CUresult ipc_open(const void *bytes, Region *region)
     return is_mapped ? CUDA_SUCCESS : CUDA_ERROR_MAP_FAILED;
 }
 
-CUresult ipc_export(void *handle, CUdeviceptr address, MemoryKind kind)
+CUresult ipc_export(void *handle, CUdeviceptr address, uint64_t pool)
 {
     CUcontext context;
     Allocation allocation;
     Region region;
     TRY(context_current(&context));
     REQUIRE(handle && memory_find((void *)address, &allocation), INVALID_VALUE);
-    REQUIRE(allocation.kind == kind, INVALID_VALUE);
+    REQUIRE(allocation.kind == (pool ? MEMORY_POOLED : MEMORY_DEVICE), INVALID_VALUE);
     if (!storage_is_shared(allocation.storage)) // sharing moves it, and its neighbours too
         TRY(context_wait(context));
     REQUIRE(storage_share(allocation.storage, &region), MAP_FAILED);
     ipc_describe(handle, &region, allocation.start, allocation.size);
+    memcpy((char *)handle + offsetof(Handle, pool), &pool, sizeof pool);
     return CUDA_SUCCESS;
 }
 
@@ -110,11 +118,13 @@ static CUresult map_import(Import *import)
                                       .device = context->device});
 }
 
-CUresult ipc_import(CUdeviceptr *address, const void *handle)
+CUresult ipc_import(CUdeviceptr *address, const void *handle, uint64_t pool)
 {
     CUcontext context;
     TRY(context_current(&context));
     REQUIRE(address && handle, INVALID_VALUE);
+    REQUIRE(!memcmp((const char *)handle + offsetof(Handle, pool), &pool, sizeof pool),
+            INVALID_VALUE);
     HOLD(&lock);
     Import *import = LIST_FIRST(&imports);
     while (import && (import->object.context != context ||
@@ -136,13 +146,13 @@ CUresult ipc_import(CUdeviceptr *address, const void *handle)
 
 CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
 {
-    return ipc_export(handle, address, MEMORY_DEVICE);
+    return ipc_export(handle, address, 0);
 }
 
 CUresult cpu_cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
 {
     REQUIRE(flags <= CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, INVALID_VALUE);
-    return ipc_import(address, &handle);
+    return ipc_import(address, &handle, 0);
 }
 
 CUresult cpu_cuIpcCloseMemHandle(CUdeviceptr address)

@@ -7,11 +7,14 @@
 void ipc_describe(void *handle, const Region *region, const char *start, size_t size);
 
 // Maps the whole region that a handle lies in.
-CUresult ipc_open(const void *handle, Region *region);
+CUresult ipc_open(const void *bytes, Region *region);
 
-// The same for an allocation of a kind that may be shared.
-CUresult ipc_export(void *handle, CUdeviceptr address, MemoryKind kind);
-CUresult ipc_import(CUdeviceptr *address, const void *handle);
+// The same for an allocation. `pool` identifies the pool that it came from, and is 0 for none.
+CUresult ipc_export(void *handle, CUdeviceptr address, uint64_t pool);
+CUresult ipc_import(CUdeviceptr *address, const void *handle, uint64_t pool);
+
+// The same in every process that has the file open; 0 if the descriptor is not open.
+uint64_t file_identity(int file);
 
 static inline CUresult check_handle_types(CUmemAllocationHandleType types)
 {

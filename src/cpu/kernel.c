@@ -62,10 +62,11 @@ static void serve_assert(const CpuLaunch *launch, const uint32_t block[3], const
 {
     (void)launch;
     char text[8192];
-    snprintf(text, sizeof text - 1,
-             "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.", file, line,
-             function, block[0], block[1], block[2], thread[0], thread[1], thread[2], condition);
-    fputs(strcat(text, "\n"), stderr);
+    snprintf(text, sizeof text,
+             "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file,
+             line, function, block[0], block[1], block[2], thread[0], thread[1], thread[2],
+             condition);
+    fputs(text, stderr);
 }
 
 static void serve_image(uint64_t bits, uint64_t handle, LaneMask lanes, CpuLanes *out,

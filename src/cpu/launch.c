@@ -91,7 +91,7 @@ CUresult kernel_task(const Operation *operation, Task **made)
         .worker_count = host.threads,
         .grid_id = unique_id(),
         .params = kernel->parameters,
-        .symbols = function->module->symbols,
+        .symbols = function->module->variables.addresses,
         .services = &kernel_services,
         .longest_array = &memory_longest_array,
     };

@@ -52,7 +52,7 @@ CUresult cpu_cuLinkAddData(CUlinkState link, CUjitInputType type, void *data, si
     char *text = realloc(link->text, link->length + length + 2);
     REQUIRE(text, OUT_OF_MEMORY);
     link->text = text;
-    strcpy(mempcpy(text + link->length, data, length), "\n");
+    memcpy(mempcpy(text + link->length, data, length), "\n", sizeof "\n");
     link->length += length + 1;
     return CUDA_SUCCESS;
 }

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static MemoryKind kind_of(const PtxVariable *variable)
-{
-    return variable->is_managed ? MEMORY_MANAGED : MEMORY_VARIABLE;
-}
-
 static void dispose_module(void *object)
 {
     CUmodule module = object;
@@ -19,38 +14,54 @@ static void dispose_module(void *object)
         library_forget(module);
     for (uint32_t i = 0; module->functions && i < ptx->functions.count; i++)
         object_delete(module->functions[i]);
-
-    for (uint32_t i = 0; module->symbols && i < ptx->variables.count; i++) {
-        if (!is_reference(ptx->variables.items[i]))
-            memory_free((void *)module->symbols[i], kind_of(ptx->variables.items[i]));
-        else if (is_image((void *)module->symbols[i])) // an ending context takes references first
-            object_delete((void *)module->symbols[i]);
-    }
-    storage_free(module->storage);
     free(module->functions);
-
-    free(module->symbols);
+    variables_release(&module->variables, ptx, false);
     program_release(module->program);
 }
 
 static ObjectType module_type = {.size = sizeof(struct CUmod_st), .dispose = dispose_module};
 
-// Lays the variables out from `start`, and returns where they end.
-static uint64_t lay_out(const PtxModule *ptx, uint64_t start, uint64_t *addresses)
+static bool is_among(const PtxVariable *variable, bool are_managed)
 {
-    VEC_EACH (each, &ptx->variables) {
-        const PtxVariable *variable = *each;
-        if (!is_device_variable(variable))
+    return is_device_variable(variable) && variable->is_managed == are_managed;
+}
+
+// Programs bind textures to arrays, and cast them to wider types than they declared.
+static uint64_t alignment_of(const PtxVariable *variable)
+{
+    return max_u64(variable->alignment,
+                   variable->size >= TEXTURE_ALIGNMENT ? TEXTURE_ALIGNMENT : 16);
+}
+
+// Gives zeroed memory to the managed variables, or to the others.
+static CUresult place_variables(Variables *variables, CUmodule module, bool are_managed)
+{
+    const PtxModule *ptx = module->program->ptx;
+    REQUIRE(variables->addresses = calloc(ptx->variables.count + 1, sizeof(uint64_t)),
+            OUT_OF_MEMORY);
+    uint64_t size = 0;
+    VEC_EACH (variable, &ptx->variables)
+        size += is_among(*variable, are_managed) ? (*variable)->size + alignment_of(*variable) : 0;
+    if (!size)
+        return CUDA_SUCCESS;
+    REQUIRE(storage_allocate(&variables->storage, size), OUT_OF_MEMORY);
+    storage_clear(variables->storage, size);
+    Allocation allocation = {.start = variables->storage.start,
+                             .kind = are_managed ? MEMORY_MANAGED : MEMORY_VARIABLE,
+                             .context = are_managed ? NULL : module->object.context,
+                             .owner = variables,
+                             .device = module->object.context->device};
+    VEC_EACH (variable, &ptx->variables) {
+        if (!is_among(*variable, are_managed))
             continue;
-        // Programs bind textures to arrays, and cast them to wider types than they declared.
-        start = align_up(start, variable->size >= TEXTURE_ALIGNMENT ? TEXTURE_ALIGNMENT : 16);
-        if (addresses)
-            addresses[variable->index] = start = align_up(start, max_u64(variable->alignment, 1));
-        else
-            start += variable->alignment + TEXTURE_ALIGNMENT; // the most that aligning can take
-        start += max_u64(variable->size, 1);
+        uint64_t address =
+            align_up((uintptr_t)allocation.start + allocation.size, alignment_of(*variable));
+        allocation.start = (char *)address;
+        allocation.size = max_u64((*variable)->size, 1);
+        TRY(memory_adopt(&allocation));
+        variables->addresses[(*variable)->index] = address;
     }
-    return start;
+    return CUDA_SUCCESS;
 }
 
 static void initialize(const PtxVariable *variable, const uint64_t *symbols)
@@ -66,31 +77,6 @@ static void initialize(const PtxVariable *variable, const uint64_t *symbols)
     }
 }
 
-static CUresult make_variables(CUmodule module)
-{
-    const PtxModule *ptx = module->program->ptx;
-    CUcontext context = module->object.context;
-    uint64_t size = lay_out(ptx, 0, NULL);
-    if (!size)
-        return CUDA_SUCCESS;
-    REQUIRE(storage_allocate(&module->storage, size), OUT_OF_MEMORY);
-    storage_clear(module->storage, size);
-    lay_out(ptx, (uintptr_t)module->storage.start, module->symbols);
-    VEC_EACH (each, &ptx->variables) {
-        const PtxVariable *variable = *each;
-        if (!is_device_variable(variable))
-            continue;
-        initialize(variable, module->symbols);
-        TRY(memory_adopt(&(Allocation){.start = (char *)module->symbols[variable->index],
-                                       .size = max_u64(variable->size, 1),
-                                       .kind = kind_of(variable),
-                                       .context = context,
-                                       .owner = module,
-                                       .device = context->device}));
-    }
-    return CUDA_SUCCESS;
-}
-
 static CUresult make_references(CUmodule module)
 {
     VEC_EACH (each, &module->program->ptx->variables) {
@@ -99,8 +85,27 @@ static CUresult make_references(CUmodule module)
         Image *image = reference_new(module->object.context, (*each)->type == PTX_SURFREF);
         REQUIRE(image, OUT_OF_MEMORY);
         image->is_in_module = true;
-        module->symbols[(*each)->index] = (uintptr_t)image;
+        module->variables.addresses[(*each)->index] = (uintptr_t)image;
     }
+    return CUDA_SUCCESS;
+}
+
+// The modules of one program are made one at a time, under their library's lock.
+static CUresult make_variables(CUmodule module)
+{
+    Program *program = module->program;
+    TRY(place_variables(&module->variables, module, false));
+    TRY(make_references(module));
+    bool is_first = !program->managed.addresses;
+    if (is_first && place_variables(&program->managed, module, true)) {
+        variables_release(&program->managed, program->ptx, true);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < program->ptx->variables.count; i++)
+        module->variables.addresses[i] |= program->managed.addresses[i];
+    VEC_EACH (variable, &program->ptx->variables)
+        if (is_among(*variable, false) || (is_first && is_among(*variable, true)))
+            initialize(*variable, module->variables.addresses);
     return CUDA_SUCCESS;
 }
 
@@ -112,9 +117,8 @@ CUresult module_new(CUmodule *made, CUcontext context, Program *program)
     program->references++;
     pthread_mutex_init(&module->lock, NULL);
     module->functions = calloc(program->ptx->functions.count + 1, sizeof *module->functions);
-    module->symbols = calloc(program->ptx->variables.count + 1, sizeof *module->symbols);
 
-    if (module->functions && module->symbols && !make_references(module) && !make_variables(module))
+    if (module->functions && !make_variables(module))
         return ANSWER(made, module);
     object_delete(module);
     return CUDA_ERROR_OUT_OF_MEMORY;
@@ -196,7 +200,7 @@ CUresult cpu_cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule mod
     REQUIRE(name && (address || bytes), INVALID_VALUE);
     const PtxVariable *variable = ptx_find_variable(module->program->ptx, name);
     REQUIRE(variable && is_device_variable(variable), NOT_FOUND);
-    ANSWER_IF_ASKED(address, module->symbols[variable->index]);
+    ANSWER_IF_ASKED(address, module->variables.addresses[variable->index]);
     ANSWER_IF_ASKED(bytes, variable->size);
     return CUDA_SUCCESS;
 }

@@ -7,8 +7,7 @@
 struct CUmod_st {
     Object object;
     Program *program;
-    Storage storage;   // of all the variables
-    uint64_t *symbols; // their addresses by index; of a texture or surface reference, its handle
+    Variables variables; // the addresses include those of the managed ones
 
     // By index, and made when they are first asked for.
     pthread_mutex_t lock;
@@ -45,13 +44,13 @@ struct CUfunc_st {
     struct KeptLaunch *kept_launch; // for the calls that build a launch step by step
 };
 
-CUresult module_new(CUmodule *module, CUcontext context, Program *program);
+CUresult module_new(CUmodule *made, CUcontext context, Program *program);
 CUresult module_check(CUmodule module);
 CUresult module_function(CUfunction *function, CUmodule module, const PtxFunction *kernel);
 
 // A CUkernel may stand for a function: that of `context`, or of the current one if that is NULL.
 CUresult function_resolve(CUfunction *function, CUcontext context);
-CUresult function_new(CUfunction *function, CUmodule module, const PtxFunction *kernel);
+CUresult function_new(CUfunction *made, CUmodule module, const PtxFunction *kernel);
 CUresult function_code(CUfunction function, const uint32_t block[3], const CpuKernel **code);
 const FunctionSettings *function_settings(CUfunction function);
 

@@ -25,7 +25,7 @@ typedef struct ObjectType {
 void *object_new(ObjectType *type, CUcontext context);
 
 // Accepts NULL.
-void object_delete(void *object);
+void object_delete(void *handle);
 
 // The newest goes first.
 void objects_delete_all(CUcontext context);

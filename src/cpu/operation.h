@@ -16,6 +16,6 @@ typedef struct Operation {
 CUresult operation_task(const Operation *operation, Task **task);
 
 // What it calls.
-CUresult kernel_task(const Operation *operation, Task **task);
+CUresult kernel_task(const Operation *operation, Task **made);
 CUresult copy_or_fill_task(const Operation *operation, Task **task);
 CUresult values_task(const Operation *operation, Task **task);

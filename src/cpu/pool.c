@@ -8,8 +8,8 @@
 #include "cpu/scheduler.h"
 #include "cpu/stream.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { MAX_SEARCH = 64 }; // of the latest freed blocks
 
@@ -25,6 +25,8 @@ struct CUmemPoolHandle_st {
     Object object;
     CUmemPoolProps properties;
     bool is_default, is_imported, is_destroyed;
+    int file;          // -1 until it is exported
+    uint64_t identity; // of its file, here or in the process that exported it
     int may_reuse[3];
     uint64_t release_threshold;
     CUmemAccess_flags access[HOST_MAX_DEVICES];
@@ -64,6 +66,7 @@ static CUresult new_pool(CUmemoryPool *made, const CUmemPoolProps *properties)
     CUmemoryPool pool = object_new(&pool_type, NULL);
     REQUIRE(pool, OUT_OF_MEMORY);
     pool->properties = *properties;
+    pool->file = -1;
     for (size_t i = 0; i < COUNT_OF(pool->may_reuse); i++)
         pool->may_reuse[i] = true;
     if (is_device_location(properties->location))
@@ -104,6 +107,8 @@ static void trim(CUmemoryPool pool, uint64_t keep)
         free(block);
     }
     if (pool->is_destroyed && !pool->reserved.current) {
+        if (pool->file >= 0)
+            close(pool->file);
         LIST_REMOVE(pool, link);
         object_delete(pool);
     }
@@ -429,15 +434,19 @@ CUresult cpu_cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *access
 }
 
 // Sharing. Each exported pointer says all that is needed to map it, so the pool's own handle is
-// only a file that can be passed around.
+// only an empty file that tells one pool from another.
 
 CUresult cpu_cuMemPoolExportToShareableHandle(void *handle, CUmemoryPool pool,
                                               CUmemAllocationHandleType type,
                                               unsigned long long flags)
 {
     REQUIRE(handle && is_pool(pool) && flags == 0, INVALID_VALUE);
-    REQUIRE(type && type == pool->properties.handleTypes, INVALID_VALUE);
-    REQUIRE((*(int *)handle = memfd_create("heddle-pool", MFD_CLOEXEC)) >= 0, OUT_OF_MEMORY);
+    REQUIRE(type && type == pool->properties.handleTypes && !pool->is_imported, INVALID_VALUE);
+    HOLD(&lock);
+    if (pool->file < 0)
+        pool->file = memfd_create("heddle-pool", MFD_CLOEXEC);
+    pool->identity = file_identity(pool->file);
+    REQUIRE((*(int *)handle = dup(pool->file)) >= 0, OUT_OF_MEMORY);
     return CUDA_SUCCESS;
 }
 
@@ -445,22 +454,31 @@ CUresult cpu_cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *handle
                                                 CUmemAllocationHandleType type,
                                                 unsigned long long flags)
 {
-    REQUIRE(type && flags == 0 && fcntl((intptr_t)handle, F_GET_SEALS) >= 0, INVALID_VALUE);
+    uint64_t identity = file_identity((intptr_t)handle);
+    REQUIRE(type && flags == 0 && identity, INVALID_VALUE);
     TRY(cpu_cuMemPoolCreate(pool, &(CUmemPoolProps){.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                                     .handleTypes = type,
-                                                    .location = {CU_MEM_LOCATION_TYPE_DEVICE}}));
+                                                    .location.type = CU_MEM_LOCATION_TYPE_DEVICE}));
     (*pool)->is_imported = true;
+    (*pool)->identity = identity;
     return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)
 {
-    return ipc_export(data, address, MEMORY_POOLED);
+    Allocation allocation;
+    REQUIRE(memory_find((void *)address, &allocation) && allocation.kind == MEMORY_POOLED,
+            INVALID_VALUE);
+    CUmemoryPool pool = allocation.owner;
+    int file;
+    TRY(cpu_cuMemPoolExportToShareableHandle(&file, pool, pool->properties.handleTypes, 0));
+    close(file); // the pool has its identity now
+    return ipc_export(data, address, pool->identity);
 }
 
 CUresult cpu_cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
                                     CUmemPoolPtrExportData *data)
 {
     REQUIRE(is_pool(pool) && pool->is_imported, INVALID_VALUE);
-    return ipc_import(address, data);
+    return ipc_import(address, data, pool->identity);
 }

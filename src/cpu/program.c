@@ -2,6 +2,8 @@
 #include "cpu/program.h"
 
 #include "cpu/device.h"
+#include "cpu/image.h"
+#include "cpu/memory.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -113,12 +115,28 @@ CUresult program_load(Program **program, const void *image, const ErrorLog *log)
     return status;
 }
 
+void variables_release(Variables *variables, const PtxModule *ptx, bool are_managed)
+{
+    for (uint32_t i = 0; variables->addresses && i < ptx->variables.count; i++) {
+        void *address = (void *)variables->addresses[i];
+        if (!is_reference(ptx->variables.items[i]))
+            memory_free(address, are_managed ? MEMORY_MANAGED : MEMORY_VARIABLE);
+        else if (is_image(address)) // an ending context deletes references before their module
+            object_delete(address);
+    }
+    storage_free(variables->storage);
+    free(variables->addresses);
+    *variables = (Variables){0};
+}
+
 void program_release(Program *program)
 {
     if (--program->references)
         return;
-    if (program->ptx)
+    if (program->ptx) {
+        variables_release(&program->managed, program->ptx, true);
         ptx_free(program->ptx);
+    }
     free((char *)program->source.text.data);
     free(program);
 }

@@ -2,13 +2,21 @@
 #pragma once
 
 #include "cpu/code.h"
+#include "cpu/storage.h"
 #include "ptx/module.h"
+
+// A set of a program's variables in memory.
+typedef struct Variables {
+    Storage storage;
+    uint64_t *addresses; // by index; of a texture or surface reference, its handle
+} Variables;
 
 typedef struct Program {
     PtxModule *ptx;
     Source source;
     uint64_t constant_bytes;
     atomic_uint references;
+    Variables managed; // one set for all contexts, made with the first module
 } Program;
 
 // Where the caller's JIT options want errors to go.
@@ -46,5 +54,8 @@ static inline bool is_launchable(const PtxFunction *function)
 {
     return function && function->is_kernel && function->is_defined;
 }
+
+// Accepts a set that is only partly made.
+void variables_release(Variables *variables, const PtxModule *ptx, bool are_managed);
 
 CUresult parameter_place(const PtxFunction *kernel, size_t index, size_t *offset, size_t *size);

@@ -51,7 +51,7 @@ static bool is_still_bound(const Image *image)
                 : true);
 }
 
-// A format of 0 leaves the reference's as it is.
+// A channel count of 0 leaves the reference's format as it is.
 static CUresult bind(const void *handle, bool is_surface, CUDA_RESOURCE_DESC resource,
                      CUarray_format format, unsigned channel_count)
 {
@@ -59,7 +59,7 @@ static CUresult bind(const void *handle, bool is_surface, CUDA_RESOURCE_DESC res
     TRY(find(&image, handle, is_surface));
     Image changed = *image;
     changed.resource = resource;
-    if (format) {
+    if (channel_count) {
         changed.given_format = format;
         changed.given_channel_count = channel_count;
     }
@@ -92,7 +92,7 @@ static CUresult find_in_module(void *answer, CUmodule module, const char *name, 
     REQUIRE(answer && name, INVALID_VALUE);
     const PtxVariable *variable = ptx_find_variable(module->program->ptx, name);
     REQUIRE(variable && variable->type == type, NOT_FOUND);
-    memcpy(answer, &module->symbols[variable->index], sizeof(void *));
+    memcpy(answer, &module->variables.addresses[variable->index], sizeof(void *));
     return CUDA_SUCCESS;
 }
 
@@ -161,7 +161,7 @@ CUresult cpu_cuTexRefSetAddress(size_t *offset, CUtexref reference, CUdeviceptr 
     CUDA_RESOURCE_DESC resource = {
         CU_RESOURCE_TYPE_LINEAR,
         .res.linear = {.devPtr = address - excess, .sizeInBytes = bytes + excess}};
-    return bind(reference, false, resource, 0, 0);
+    return bind(reference, false, resource, CU_AD_FORMAT_FLOAT, 0);
 }
 
 CUresult cpu_cuTexRefSetAddress2D(CUtexref reference, const CUDA_ARRAY_DESCRIPTOR *shape,

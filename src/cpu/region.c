@@ -60,7 +60,7 @@ bool is_device_address(const void *address)
 
 bool addresses_unmap(char *start, size_t size)
 {
-    return mmap(start, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) != MAP_FAILED;
+    return !size || mmap(start, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
 void addresses_release(char *start, size_t size)

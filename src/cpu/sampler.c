@@ -71,7 +71,7 @@ static const char *address_of(const Image *image, const ImageLevel *level, const
 
 // For each face: the axis and the sign of the direction that its x and its y run in.
 static const struct {
-    int8_t axis, sign;
+    int axis, sign;
 } face_axes[CUBE_FACES][2] = {{{2, -1}, {1, -1}}, {{2, 1}, {1, -1}}, {{0, 1}, {2, 1}},
                               {{0, 1}, {2, -1}},  {{0, 1}, {1, -1}}, {{0, -1}, {1, -1}}};
 

@@ -30,6 +30,7 @@ typedef struct Sleeper {
     struct Sleeper *next;
 } Sleeper;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps spinners off the lock's line
 static struct {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
     struct TaskList offered; // compute tasks that can use another seat, in the order to run them

@@ -65,7 +65,7 @@ uint16_t half_from_float(float value)
     if (fabsf(value) >= 65520)
         return sign | 0x7c00;
     int exponent = max_int(exponent_of(value), HALF_LEAST_EXPONENT);
-    int digits = lrint(fabs(value) * power_of_two(HALF_DIGITS - exponent));
+    int digits = lrint(fabsf(value) * power_of_two(HALF_DIGITS - exponent));
     return sign | (((exponent - HALF_LEAST_EXPONENT) << 10) + digits);
 }
 

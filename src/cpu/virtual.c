@@ -202,7 +202,7 @@ CUresult cpu_cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle
     REQUIRE(file >= 0, OUT_OF_MEMORY);
     CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
                                       .requestedHandleTypes = type,
-                                      .location = {CU_MEM_LOCATION_TYPE_DEVICE}};
+                                      .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     return new_physical(handle, status.st_size, file, &properties, false);
 }
 

@@ -25,7 +25,7 @@ static void contexts(CUcontext primary)
     FAILS(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 1 << 30), INVALID_VALUE);
     CK(cuCtxGetLimit(&size, CU_LIMIT_MALLOC_HEAP_SIZE));
     EQ(size, 8 << 20);
-    FAILS(cuCtxGetLimit(&size, (CUlimit)99), INVALID_VALUE);
+    FAILS(cuCtxGetLimit(&size, (CUlimit)99), INVALID_VALUE); // NOLINT(*EnumCastOutOfRange)
 
     CK(cuMemAlloc(&address, 100));
     CUevent foreign = new_event();
@@ -72,7 +72,8 @@ static void streams()
     EQ(read_cell(cell), 5123);
 
     static CUresult told = CUDA_ERROR_UNKNOWN;
-    CK(cuStreamAddCallback(nullptr, [](CUstream, CUresult status, void *) { told = status; }, nullptr, 0));
+    CK(cuStreamAddCallback(
+        nullptr, [](CUstream, CUresult status, void *) { told = status; }, nullptr, 0));
     CK(cuStreamSynchronize(nullptr));
     WORKS(told);
 }

@@ -1,4 +1,4 @@
-// Graphs that are edited, nested, updated and that own things; and the mistakes that spoil a capture.
+// Graphs that are edited, nested and updated, what they own, and what spoils a capture.
 // flags: -lcuda
 #include "driver.h"
 
@@ -17,7 +17,8 @@ static CUgraph chain(CUdeviceptr cell, std::vector<int> digits, CUgraphNode *nod
     CK(cuGraphCreate(&graph, 0));
     for (size_t i = 0; i < digits.size(); i++) {
         Affine node(cell, digits[i]);
-        CK(cuGraphAddKernelNode(nodes + i, graph, i ? nodes + i - 1 : nullptr, i > 0, &node.params));
+        CK(cuGraphAddKernelNode(nodes + i, graph, i ? nodes + i - 1 : nullptr, i > 0,
+                                &node.params));
     }
     return graph;
 }
@@ -75,7 +76,8 @@ static void updating(CUdeviceptr cell)
     CUgraphNode nodes[3], others[3];
     CUgraphExec exec = instantiate(chain(cell, {1, 2}, nodes));
     CUgraphExecUpdateResultInfo info;
-    FAILS(cuGraphExecUpdate(exec, chain(cell, {1, 2, 3}, others), &info), GRAPH_EXEC_UPDATE_FAILURE);
+    FAILS(cuGraphExecUpdate(exec, chain(cell, {1, 2, 3}, others), &info),
+          GRAPH_EXEC_UPDATE_FAILURE);
     EQ(info.result, CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED);
 
     CUstream stream = new_stream(CU_STREAM_DEFAULT);
@@ -100,16 +102,17 @@ static void owning(CUdeviceptr cell)
     CUgraphNode nodes[1];
     CUgraph graph = chain(cell, {1}, nodes);
     CUuserObject object;
-    CK(cuUserObjectCreate(&object, nullptr, [](void *) { destroyed++; }, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    CK(cuUserObjectCreate(
+        &object, nullptr, [](void *) { destroyed++; }, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
     CK(cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE));
     CUgraphExec exec = instantiate(graph);
     CK(cuGraphDestroy(graph));
     EQ(run(exec, cell), 1);
-    EQ(destroyed, 0);
+    EQ(destroyed.load(), 0);
     CK(cuGraphExecDestroy(exec));
     for (int i = 0; i < 5000 && !destroyed; i++)
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    EQ(destroyed, 1);
+    EQ(destroyed.load(), 1);
 
     CUstream stream = new_stream();
     CUdeviceptr scratch, result;
@@ -146,10 +149,37 @@ static void conditions(CUcontext context, CUdeviceptr cell)
         CK(cuGraphAddNode(&node, graph, nullptr, nullptr, 0, &params));
         for (int body = 0; body < 3; body++) {
             Affine digit(cell, body + 5);
-            CK(cuGraphAddKernelNode(&node, params.conditional.phGraph_out[body], nullptr, 0, &digit.params));
+            CK(cuGraphAddKernelNode(&node, params.conditional.phGraph_out[body], nullptr, 0,
+                                    &digit.params));
         }
         EQ(run(instantiate(graph), cell), value < 3 ? value + 5 : 0);
     }
+}
+
+static __global__ void double_while_small(int *value, cudaGraphConditionalHandle again)
+{
+    *value = 2 * *value + 1;
+    cudaGraphSetConditional(again, *value < 100);
+}
+
+static void loop(CUcontext context, CUdeviceptr cell)
+{
+    CUgraph graph, body;
+    CUgraphNode node;
+    CUstream stream = new_stream();
+    CK(cuGraphCreate(&graph, 0));
+    CUgraphNodeParams params = {CU_GRAPH_NODE_TYPE_CONDITIONAL};
+    params.conditional = {0, CU_GRAPH_COND_TYPE_WHILE, 1, nullptr, context};
+    CK(cuGraphConditionalHandleCreate(&params.conditional.handle, graph, context, 1,
+                                      CU_GRAPH_COND_ASSIGN_DEFAULT));
+    CK(cuGraphAddNode(&node, graph, nullptr, nullptr, 0, &params));
+    CK(cuStreamBeginCaptureToGraph(stream, params.conditional.phGraph_out[0], nullptr, nullptr, 0,
+                                   CU_STREAM_CAPTURE_MODE_GLOBAL));
+    double_while_small<<<1, 1, 0, stream>>>((int *)cell, params.conditional.handle);
+    CK(cuStreamEndCapture(stream, &body));
+    CUgraphExec exec = instantiate(graph);
+    EQ(run(exec, cell), 127);
+    EQ(run(exec, cell), 127);
 }
 
 static void capture_rules(CUdeviceptr cell)
@@ -190,7 +220,8 @@ static void capture_rules(CUdeviceptr cell)
     CK(cuStreamIsCapturing(side, &status));
     EQ(status, CU_STREAM_CAPTURE_STATUS_NONE);
 
-    SPOILS(cuLaunchKernel(function_of(affine), 0, 1, 1, 1, 1, 1, 0, stream, nullptr, nullptr), INVALID_VALUE);
+    SPOILS(cuLaunchKernel(function_of(affine), 0, 1, 1, 1, 1, 1, 0, stream, nullptr, nullptr),
+           INVALID_VALUE);
 
     begin();
     CK(cuEventRecordWithFlags(outside, stream, CU_EVENT_RECORD_EXTERNAL));
@@ -210,6 +241,7 @@ int main()
     updating(cell);
     owning(cell);
     conditions(context, cell);
+    loop(context, cell);
     capture_rules(cell);
     return done();
 }

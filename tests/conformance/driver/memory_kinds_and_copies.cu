@@ -23,7 +23,8 @@ static void allocations()
     EQ(attribute<u32>(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address + 5), CU_MEMORYTYPE_DEVICE);
     EQ(attribute<size_t>(CU_POINTER_ATTRIBUTE_RANGE_SIZE, address + 5), 1000);
     FAILS(cuPointerGetAttribute(&base, CU_POINTER_ATTRIBUTE_HOST_POINTER, address), INVALID_VALUE);
-    FAILS(cuPointerGetAttribute(&base, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)&base), INVALID_VALUE);
+    FAILS(cuPointerGetAttribute(&base, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)&base),
+          INVALID_VALUE);
     FAILS(cuMemGetAddressRange(&base, &size, (CUdeviceptr)&base), NOT_FOUND);
 
     static u8 host[1 << 16];
@@ -82,7 +83,8 @@ static void large_transfers()
 
     CUDA_MEMCPY3D copy = {};
     copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
-    copy.srcDevice = a, copy.srcPitch = 3001, copy.srcHeight = 50, copy.srcXInBytes = 7, copy.srcZ = 2;
+    copy.srcDevice = a, copy.srcPitch = 3001, copy.srcHeight = 50, copy.srcXInBytes = 7,
+    copy.srcZ = 2;
     copy.dstDevice = b, copy.dstPitch = PITCH, copy.dstHeight = 100, copy.dstY = 3, copy.dstZ = 10;
     copy.WidthInBytes = 2990, copy.Height = 47, copy.Depth = 5;
     CK(cuMemcpy3D(&copy));

@@ -53,7 +53,8 @@ static void arguments(CUmodule module, CUdeviceptr cell)
         char spare[64];
     } packed = {cell, 10, 100};
     void *list[] = {&packed.out, &packed.small, &packed.large};
-    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                     CU_LAUNCH_PARAM_END};
     auto launch = [&](size_t given) {
         size = given;
         return cuLaunchKernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
@@ -106,7 +107,8 @@ static void shared_memory_and_shapes(CUdeviceptr cell)
     FAILS(launch(32, 1), INVALID_VALUE);
     CK(cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, sum, 32, count * sizeof(int)));
     EQ(blocks, 0);
-    FAILS(cuFuncSetAttribute(sum, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 1 << 20), INVALID_VALUE);
+    FAILS(cuFuncSetAttribute(sum, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 1 << 20),
+          INVALID_VALUE);
     FAILS(cuFuncSetAttribute(sum, CU_FUNC_ATTRIBUTE_NUM_REGS, 8), INVALID_VALUE);
     CK(cuFuncSetAttribute(sum, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 90000));
     CK(cuFuncGetAttribute(&value, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, sum));
@@ -145,7 +147,8 @@ static void cooperation()
     CK(cuDeviceGetAttribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0));
     CK(cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, meet, 64, 0));
     CUdeviceptr counts[3] = {new_cell(), new_cell(), new_cell()};
-    for (CUdeviceptr &count : counts) { // each fills the device, and they do not wait for one another
+    for (CUdeviceptr &count :
+         counts) { // each fills the device, and they do not wait for one another
         void *list[] = {&count};
         auto launch = [&](int grid) {
             return cuLaunchCooperativeKernel(meet, grid, 1, 1, 64, 1, 1, 0, new_stream(), list);
@@ -192,7 +195,8 @@ static void linking(CUdeviceptr cell)
     .reg .u64 a; .reg .u32 x, y; .param .u32 got;
     call (got), give, (); ld.param.u32 x, [got]; ld.global.u32 y, [own]; add.u32 x, x, y;
     ld.param.u64 a, [out]; st.u32 [a], x;
-})", callee = header + R"(
+})",
+                callee = header + R"(
 .global .u32 own = 40;
 .visible .func (.param .u32 r) give() { .reg .u32 x; ld.global.u32 x, [own]; st.param.u32 [r], x; }
 )";
@@ -203,7 +207,8 @@ static void linking(CUdeviceptr cell)
     size_t size;
     CK(cuLinkCreate(0, nullptr, nullptr, &link));
     for (std::string *unit : {&caller, &callee})
-        CK(cuLinkAddData(link, CU_JIT_INPUT_PTX, unit->data(), unit->size() + 1, "unit", 0, nullptr, nullptr));
+        CK(cuLinkAddData(link, CU_JIT_INPUT_PTX, unit->data(), unit->size() + 1, "unit", 0, nullptr,
+                         nullptr));
     CK(cuLinkComplete(link, &image, &size));
     CK(cuModuleLoadData(&module, image));
     CK(cuLinkDestroy(link));
