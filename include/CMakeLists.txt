@@ -13,12 +13,24 @@ add_custom_target(heddle-headers ALL DEPENDS ${copies})
 # A header that Heddle lacks must not be taken from an installed toolkit, so it stands here as an
 # error. Those that programs probe with __has_include are left out.
 set(refused
-    cublas.h cublas_api.h cublas_v2.h cublasLt.h cublasXt.h cuda_egl_interop.h cuda_fp4.h
-    cuda_fp6.h cuda_gl_interop.h cuda_vdpau_interop.h cudaEGL.h cudaGL.h cudnn.h cufft.h cufftw.h
-    cufftXt.h cupti.h curand.h curand_kernel.h cusolverDn.h cusolverSp.h cusparse.h cusparse_v2.h
-    npp.h nvJitLink.h nvjpeg.h nvvm.h)
+    cublas.h cublas_api.h cublas_v2.h cublasLt.h cublasXt.h cuda_awbarrier.h
+    cuda_device_runtime_api.h cuda_egl_interop.h cuda_gl_interop.h cuda_occupancy.h
+    cuda_vdpau_interop.h cudaEGL.h cudaGL.h cudaVDPAU.h cudalibxt.h cudnn.h cudnn_backend.h
+    cudnn_version.h cufft.h cufftw.h cufftXt.h cupti.h cupti_activity.h curand.h curand_kernel.h
+    curand_mtgp32_host.h curand_mtgp32dc_p_11213.h curand_normal.h curand_uniform.h cusolverDn.h
+    cusolverMg.h cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h npp.h nvblas.h nvJitLink.h
+    nvjpeg.h nvvm.h)
 list(REMOVE_ITEM refused ${headers})
 foreach(header ${refused})
     file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_DIR}/include/${header}
         CONTENT "#error \"Heddle does not support <${header}>\"\n")
+endforeach()
+
+# Older programs include these parts of what every CUDA source has anyway.
+foreach(part common_functions device_atomic_functions device_double_functions host_config
+        sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions
+        sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions
+        sm_61_intrinsics)
+    file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_DIR}/include/${part}.h
+        CONTENT "#include \"cuda_runtime.h\"\n")
 endforeach()

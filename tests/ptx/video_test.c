@@ -1,4 +1,4 @@
-// The scalar video instructions that have no golden, because an H100 departs from the PTX ISA in
+// The scalar video instructions that have no golden, because an H200 departs from the PTX ISA in
 // them. The values here are worked out from the ISA.
 #include "base/util.h"
 #include "modules.h"
