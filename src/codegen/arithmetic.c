@@ -15,11 +15,21 @@ static Ref equals(Builder b, Ref x, uint64_t constant)
     return LLVMBuildICmp(b, LLVMIntEQ, x, const_like(x, constant), "");
 }
 
+// LLVM 22 for x86 miscompiles 16 bits that are shifted out of a 64-bit product of small numbers.
+// The fence costs no instruction, and hides that there is a product.
+static Ref multiply(Builder b, Ref x, Ref y)
+{
+    Ref product = LLVMBuildMul(b, x, y, "");
+    if (length_of(product) == 1 || element_bits(product) != 64)
+        return product;
+    Ref hidden = as_float(b, product);
+    return as_bits(b, INTRINSIC(b, "llvm.arithmetic.fence", hidden));
+}
+
 static Ref multiply_high(Builder b, Ref x, Ref y, bool is_signed)
 {
     unsigned bits = element_bits(x);
-    Ref product =
-        LLVMBuildMul(b, resize(b, x, 2 * bits, is_signed), resize(b, y, 2 * bits, is_signed), "");
+    Ref product = multiply(b, resize(b, x, 2 * bits, is_signed), resize(b, y, 2 * bits, is_signed));
     return resize(b, LLVMBuildLShr(b, product, const_like(product, bits), ""), bits, false);
 }
 
@@ -73,7 +83,7 @@ static Ref emit_integer(Builder b, const IrInst *inst, const Ref *args)
     switch (inst->op) {
     case IR_ADD: return LLVMBuildAdd(b, x, y, "");
     case IR_SUB: return LLVMBuildSub(b, x, y, "");
-    case IR_MUL: return LLVMBuildMul(b, x, y, "");
+    case IR_MUL: return multiply(b, x, y);
     case IR_SMULHI:
     case IR_UMULHI: return multiply_high(b, x, y, inst->op == IR_SMULHI);
     case IR_SDIV:
