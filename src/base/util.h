@@ -37,5 +37,6 @@ static inline unsigned trailing_zeros(uint64_t value)
 // Reads the `bits` lowest bits, 1 to 64, as a signed number.
 static inline int64_t sign_extend(uint64_t value, unsigned bits)
 {
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+    unsigned spare = -bits % 64;
+    return (int64_t)(value << spare) >> spare;
 }

@@ -180,7 +180,7 @@ static void emit_exchange(Emitter *e, const IrInst *inst)
 static void emit_yield(Emitter *e, const IrInst *inst)
 {
     Builder b = e->b;
-    Label go_on = suspend_only_if(e, scalar_of(e, inst->args[0]), ir_is_step(inst));
+    Label go_on = suspend_only_if(e, in_first_active_lane(e, inst->args[0]), ir_is_step(inst));
     if (ir_is_step(inst)) {
         Label whole = new_label(b, "whole");
         branch_likely(b, is_whole_group(e), whole, go_on);

@@ -1,6 +1,7 @@
 // Reserves the address space of device memory, and maps regions inside it.
 #include "cpu/region.h"
 
+#include "base/file.h"
 #include "base/util.h"
 #include "cpu/extents.h"
 #include "cpu/host.h"
@@ -133,10 +134,8 @@ bool region_share(Region *region)
     int file = memfd_create("heddle-memory", MFD_CLOEXEC);
     if (file < 0)
         return false;
-    size_t done = 0;
-    for (ssize_t count = 1; count > 0 && done < outer_size(region); done += count > 0 ? count : 0)
-        count = write(file, outer_start(region) + done, outer_size(region) - done);
-    if (done < outer_size(region) || !map_at(region, MAP_SHARED, file)) {
+    Bytes contents = {outer_start(region), outer_size(region)};
+    if (!descriptor_write(file, contents) || !map_at(region, MAP_SHARED, file)) {
         close(file);
         return false;
     }

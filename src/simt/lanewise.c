@@ -61,6 +61,12 @@ static IrInst *take(IrBuilder *b, uint32_t row, IrInst *lane, unsigned bits)
     return ir_resize(b, bits, false, wide);
 }
 
+// A result that all lanes share passes through one place of its row, and so stays uniform.
+static IrInst *place_for(IrBuilder *b, const IrInst *result, IrInst *lane)
+{
+    return ir_is_uniform(result) ? ir_const(b, 32, 0) : lane;
+}
+
 static bool is_inside(const Serializer *s, const IrBlock *block)
 {
     return s->region.first->id <= block->id && block->id <= s->region.last->id;
@@ -99,8 +105,8 @@ static IrInst *bring_out(Serializer *s, IrInst *value)
     if (!*copy) {
         uint32_t row = new_row(s->function, value->bits);
         IrBuilder b = ir_builder_after(s->function, value);
-        put(&b, row, s->lane, value);
-        *copy = take(&s->after, row, NULL, value->bits);
+        put(&b, row, place_for(&b, value, s->lane), value);
+        *copy = take(&s->after, row, place_for(&s->after, value, NULL), value->bits);
     }
     return *copy;
 }
@@ -122,12 +128,13 @@ static void intercept(Serializer *s, IrBlock *from, IrBlock *to)
 {
     uint32_t way = way_to(s, to), edge = cfg_edge_index(from, to);
     VEC(IrInst *) values = {0};
-    for (const IrInst *phi = to->first; phi->op == IR_PHI; phi = phi->next)
-        VEC_PUSH(s->function->arena, &values, bring_in(s, phi->args[edge]));
+    for (const IrInst *each = to->first; each->op == IR_PHI; each = each->next)
+        VEC_PUSH(s->function->arena, &values, bring_in(s, each->args[edge]));
 
     IrBuilder b = ir_builder_at_end(s->function, cfg_divert_edge(s->function, from, to));
-    for (uint32_t i = 0; i < values.count; i++)
-        put(&b, s->ways.items[way].rows[i], s->lane, values.items[i]);
+    const IrInst *phi = to->first;
+    for (uint32_t i = 0; i < values.count; i++, phi = phi->next)
+        put(&b, s->ways.items[way].rows[i], place_for(&b, phi, s->lane), values.items[i]);
     put(&b, s->way_row, s->lane, ir_const(&b, 32, way));
     ir_jump(&b, s->lane_done);
 }
@@ -139,7 +146,8 @@ static void send_lanes_on(Serializer *s)
         const Way *way = &s->ways.items[i];
         uint32_t *row = way->rows;
         for (IrInst *phi = way->target->first; phi->op == IR_PHI; phi = phi->next)
-            ir_add_phi_operand(s->function, phi, take(b, *row++, NULL, phi->bits));
+            ir_add_phi_operand(s->function, phi,
+                               take(b, *row++, place_for(b, phi, NULL), phi->bits));
         if (i + 1 == s->ways.count) {
             ir_jump(b, way->target);
             return;

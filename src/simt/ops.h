@@ -86,7 +86,7 @@ enum {
     OP(SHUFFLE, 0)             /* value, lane modulo 32: the value in that lane */              \
     OP(WARP_ROUTINE, IR_EFFECT | IR_TUPLE) /* see ir_warp_routine */                            \
     OP(BARRIER, IR_EFFECT)     /* see ir_barrier */                                             \
-    OP(YIELD, IR_EFFECT)       /* if its operand is set, lets others run; imm is a CpuWait */   \
+    OP(YIELD, IR_EFFECT)       /* if set in the first lane, lets others run; imm: a CpuWait */   \
     OP(CALL, IR_EFFECT | IR_TUPLE)         /* of `callee`; gone once calls are flattened */     \
                                                                                                 \
     OP(JUMP, IR_EFFECT | IR_TERMINATOR)                                                         \
