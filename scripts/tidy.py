@@ -19,6 +19,7 @@ DIALECT_TESTS = {
     "groups_with_atomics_and_pipelines.cu",
     "nvcc_dialect.cu",
     "shared_object_with_empty_constructor.cu",
+    "texture_references.cu",
 }
 
 

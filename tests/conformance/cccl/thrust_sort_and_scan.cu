@@ -15,7 +15,7 @@ std::vector<int> fetch(const thrust::device_vector<int> &d)
     return v;
 }
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): an exception fails the test
 {
     const int n = 10007;
     auto keys = table<int>(n, [](int i) { return (int)(mix(i) % 2001) - 1000; }), want = keys;
