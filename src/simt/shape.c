@@ -284,6 +284,11 @@ static bool note_waiting(const IrFunction *function, Bitset places)
 static bool update_waiting(const IrFunction *function, const IrBlock *block, Bitset places)
 {
     bool diverges = ir_diverges(block);
+    // Where lanes end, the waiting ones run next. They may have got there on different paths.
+    if (!block->successor_count) {
+        bitset_assign(places, block->waiting);
+        return note_waiting(function, places);
+    }
     bool changed = false;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         if (i == 0 || !diverges)
