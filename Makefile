@@ -3,6 +3,7 @@
 #   make          build build/bin/heddle and build/bin/heddle-cc
 #   make run      run the particles example
 #   make test     run the tests; TESTS=REGEX picks some
+#   make stress   run the long tests, which take more time and memory; TESTS=REGEX picks some
 #   make lint     run the formatters and linters
 #   make bench    time Heddle against its peers; bench/README.md has the settings
 #   make clean
@@ -10,7 +11,7 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 
-.PHONY: all run test lint bench clean test-programs
+.PHONY: all run test stress lint bench clean test-programs
 .NOTPARALLEL:
 
 all:
@@ -30,6 +31,10 @@ test-programs:
 
 test: test-programs
 	@scripts/run-tests "$(BUILD)" $(if $(TESTS),--tests-regex '$(TESTS)')
+
+stress: test-programs
+	@scripts/run-tests "$(BUILD)" --build-config stress --label-regex stress \
+	    $(if $(TESTS),--tests-regex '$(TESTS)')
 
 lint: test-programs
 	@scripts/install-packages lint

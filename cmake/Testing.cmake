@@ -11,3 +11,9 @@ function(heddle_unit_test name)
     add_dependencies(test-programs ${name})
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
+
+# heddle_stress_test(NAME COMMAND...) registers a test that only `make stress` runs.
+function(heddle_stress_test name)
+    add_test(NAME ${name} COMMAND ${ARGN} CONFIGURATIONS stress)
+    set_tests_properties(${name} PROPERTIES LABELS stress TIMEOUT 3600)
+endfunction()
