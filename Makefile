@@ -10,6 +10,9 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+
+run_tests = scripts/run-tests "$(BUILD)" $(if $(TESTS),--tests-regex '$(TESTS)') $(CTEST_FLAGS)
 
 .PHONY: all run test stress lint bench clean test-programs
 .NOTPARALLEL:
@@ -30,11 +33,10 @@ test-programs:
 	@cmake --build "$(BUILD)" --target test-programs
 
 test: test-programs
-	@scripts/run-tests "$(BUILD)" $(if $(TESTS),--tests-regex '$(TESTS)')
+	@$(run_tests)
 
 stress: test-programs
-	@scripts/run-tests "$(BUILD)" --build-config stress --label-regex stress \
-	    $(if $(TESTS),--tests-regex '$(TESTS)')
+	@$(run_tests) --build-config stress --label-regex stress
 
 lint: test-programs
 	@scripts/install-packages lint
