@@ -24,7 +24,7 @@ include(cmake/Cccl.cmake)
 include(cmake/Libraries.cmake)
 include(cmake/Testing.cmake)
 
-foreach(part base ptx simt codegen cpu driver runtime cc cli check prof)
+foreach(part base ptx simt codegen cpu client driver runtime cc cli check prof)
     add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(include)

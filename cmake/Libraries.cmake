@@ -6,7 +6,7 @@
 function(heddle_library name)
     cmake_parse_arguments(arg "" "" "SOURCES;LINKS;ARCHIVES" ${ARGN})
     add_library(${name}-body OBJECT ${arg_SOURCES})
-    set(parts ${name}-body heddle-library heddle-driver-client)
+    set(parts ${name}-body heddle-library heddle-client)
     list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
     add_library(${name} SHARED ${objects})

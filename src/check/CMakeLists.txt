@@ -13,7 +13,7 @@ add_library(heddle-check MODULE
     report.c
     sync.c
     tool.c
-    ../driver/table.c
+    ../client/table.c
 )
 target_compile_definitions(heddle-check PRIVATE XXH_INLINE_ALL)
 target_link_libraries(heddle-check PRIVATE heddle-ptx heddle-base dl pthread)

@@ -3,8 +3,8 @@
 // only as much as they differ. NULL is the empty one.
 #pragma once
 
+#include "abi/kernel.h"
 #include "base/arena.h"
-#include "cpu/abi.h"
 
 typedef struct Clock Clock;
 

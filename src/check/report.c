@@ -1,7 +1,7 @@
 // Writes each finding down once, as soon as it is seen, and counts how often it recurs.
 #include "check/check.h"
 
-#include "driver/table.h"
+#include "client/table.h"
 
 #include <dlfcn.h>
 #include <errno.h>

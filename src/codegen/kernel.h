@@ -1,5 +1,5 @@
 // Translates a kernel that has been through the SIMT pipeline to an LLVM module, which defines the
-// CpuKernel of cpu/abi.h and declares the routines that it calls.
+// CpuKernel of abi/kernel.h and declares the routines that it calls.
 #pragma once
 
 #include "codegen/llvm.h"

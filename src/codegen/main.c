@@ -1,5 +1,5 @@
 // heddle-codegen: compiles one kernel of a PTX module for this processor. It is a program of its
-// own so that LLVM never enters a user's process. cpu/abi.h says how the CPU device calls it.
+// own so that LLVM never enters a user's process. abi/kernel.h says how the CPU device calls it.
 #include "base/file.h"
 #include "codegen/kernel.h"
 #include "codegen/machine.h"

@@ -1,7 +1,7 @@
 // A warp at the start of a line, in a kernel that was compiled with -G. See stops.c.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 
 #define STOP_VARIABLES(X) X(threadIdx) X(blockIdx) X(blockDim) X(gridDim)
 

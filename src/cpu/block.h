@@ -1,7 +1,7 @@
 // Runs the blocks of a launch on one worker.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 
 // A worker whose blocks all spin starts another, up to this many.
 enum { BLOCK_MAX_RESIDENT = 32 };

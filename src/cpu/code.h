@@ -2,8 +2,8 @@
 // process of its own so that LLVM never enters the user's.
 #pragma once
 
+#include "abi/kernel.h"
 #include "base/store.h"
-#include "cpu/abi.h"
 #include "cpu/entry.h"
 
 enum { CACHE_SHARD_COUNT = 16, CACHE_SHARD_BYTES = 32 << 20 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/util.h"
-#include "driver/backend.h"
+#include "cpu/backend.h"
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 // Runs a kernel's code so that its faults end the kernel and not the process.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 
 typedef struct Fault {
     CpuFault kind;

@@ -1,9 +1,9 @@
 // What a texture or surface handle points at, be it an object or a module's reference.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/image_request.h"
+#include "abi/kernel.h"
 #include "cpu/array.h"
-#include "cpu/image_request.h"
 
 // A texel's channels, widened to 32-bit integers or floats. Those that it lacks are zero.
 typedef union Texel {

@@ -1,8 +1,8 @@
 // Native tasks. In a graph one is a host node, whose function is native_run_whole.
 #pragma once
 
+#include "abi/native.h"
 #include "cpu/operation.h"
-#include "driver/native.h"
 
 // Runs every part of a NativeTask on the calling thread.
 void native_run_whole(void *description);

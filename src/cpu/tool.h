@@ -1,10 +1,10 @@
 // What a tool may watch on the CPU device. Each hook may be NULL, and any thread may call it.
 #pragma once
 
+#include "abi/native.h"
+#include "abi/probe.h"
 #include "cpu/fault.h"
 #include "cpu/memory.h"
-#include "cpu/probe.h"
-#include "driver/native.h"
 #include "ptx/module.h"
 
 typedef struct CpuTool {

@@ -10,9 +10,6 @@ function(heddle_toolkit_library target)
     endforeach()
 endfunction()
 
-# What any caller of a driver needs. The runtime and each library hold a copy.
-add_library(heddle-driver-client OBJECT open.c table.c unwrap.c)
-
 add_library(heddle-driver SHARED
     cpu_device.c
     exports.c
@@ -28,7 +25,7 @@ if(TARGET heddle-cpu)
     # Weak references alone would pull nothing out of the archive.
     target_link_libraries(heddle-driver PRIVATE -Wl,--whole-archive heddle-cpu -Wl,--no-whole-archive)
 endif()
-target_link_libraries(heddle-driver PRIVATE heddle-driver-client heddle-base dl pthread)
+target_link_libraries(heddle-driver PRIVATE heddle-client heddle-base dl pthread)
 
 # With no link named libnvidia-ml.so.1, nvidia-smi and its kin keep finding NVIDIA's.
 add_library(heddle-ml SHARED nvml.c)

@@ -1,6 +1,6 @@
 // Collects the functions that the CPU device defines. The references are weak, so that one it
 // leaves out is NULL.
-#include "driver/backend.h"
+#include "cpu/backend.h"
 #include "driver/driver.h"
 
 #define CU_CALL(name, version, ...) \

@@ -1,8 +1,8 @@
 // Stands in front of the back end's functions that load code. It reads files and unwraps our
 // container, so that a back end needs only three of them, and never sees either.
 #include "base/file.h"
+#include "client/unwrap.h"
 #include "driver/driver.h"
-#include "driver/unwrap.h"
 
 static DriverTable inner;
 

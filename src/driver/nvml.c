@@ -1,6 +1,6 @@
 // libnvidia-ml. On a GPU each query goes to NVIDIA's library, whose run-time name we leave alone.
 // For the CPU device, those that are about no sensor are answered from the driver API.
-#include "driver/table.h"
+#include "client/table.h"
 
 #include <dlfcn.h>
 #include <nvml.h>

@@ -2,7 +2,7 @@
 // libheddle-NAME.so in the tree's private folder. It is private to one release.
 #pragma once
 
-#include "driver/table.h"
+#include "client/table.h"
 
 // Names the folder where the tool, in each process of the program, leaves its files.
 #define TOOL_FOLDER_VARIABLE "HEDDLE_TOOL_FOLDER"

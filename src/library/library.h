@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/util.h"
-#include "driver/table.h"
+#include "client/table.h"
 
 // Returns the status if it is not zero, which is success in the driver and in every library.
 #define TRY(call)                        \

@@ -1,5 +1,5 @@
 # The part that runs inside the profiled program.
-add_library(heddle-prof MODULE calls.c cost.c launch.c nvtx.c timer.c tool.c ../driver/table.c)
+add_library(heddle-prof MODULE calls.c cost.c launch.c nvtx.c timer.c tool.c ../client/table.c)
 target_link_libraries(heddle-prof PRIVATE heddle-base dl pthread)
 target_link_options(heddle-prof PRIVATE LINKER:--no-undefined,--exclude-libs,ALL)
 set_target_properties(heddle-prof PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})

@@ -1,7 +1,7 @@
 // What one access of a warp costs a GPU. Each adds to the counts.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 #include "prof/record.h"
 
 typedef struct Access {

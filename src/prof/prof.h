@@ -1,7 +1,7 @@
 // The parts of the profiler's library, which runs inside the program.
 #pragma once
 
-#include "driver/table.h"
+#include "client/table.h"
 #include "prof/record.h"
 
 struct CpuTool;

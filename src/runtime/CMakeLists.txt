@@ -12,7 +12,7 @@ add_library(heddle-runtime-body OBJECT
     textures.c
     ../base/container.c
 )
-set(body $<TARGET_OBJECTS:heddle-runtime-body> $<TARGET_OBJECTS:heddle-driver-client>)
+set(body $<TARGET_OBJECTS:heddle-runtime-body> $<TARGET_OBJECTS:heddle-client>)
 
 add_library(heddle-runtime SHARED exports.c ${body})
 heddle_toolkit_library(heddle-runtime libcudart.so libcudart.so.13)
@@ -27,7 +27,7 @@ target_compile_definitions(heddle-runtime-hidden-exports PRIVATE STATIC_RUNTIME)
 set(objects $<TARGET_OBJECTS:heddle-runtime-hidden-exports> ${body})
 set(archive ${HEDDLE_TOOLKIT_LIB_DIR}/libcudart_static.a)
 add_custom_command(OUTPUT ${archive} BYPRODUCTS cudart.o
-    DEPENDS ${objects} heddle-runtime-hidden-exports heddle-runtime-body heddle-driver-client
+    DEPENDS ${objects} heddle-runtime-hidden-exports heddle-runtime-body heddle-client
     COMMAND ${CMAKE_LINKER} -r -o cudart.o ${objects}
     COMMAND ${CMAKE_OBJCOPY} --strip-debug --wildcard --keep-global-symbol=cuda*
         --keep-global-symbol=__cuda* --keep-global-symbol=__heddle* cudart.o

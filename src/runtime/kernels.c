@@ -2,7 +2,7 @@
 #include "runtime/kernels.h"
 
 #include "base/util.h"
-#include "driver/unwrap.h"
+#include "client/unwrap.h"
 #include "runtime/registry.h"
 
 #include <dlfcn.h>

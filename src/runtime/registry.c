@@ -2,7 +2,7 @@
 // symbol, and in front of it a small cache for each thread, which is all that a launch touches.
 #include "runtime/registry.h"
 
-#include "driver/unwrap.h"
+#include "client/unwrap.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 // that says OWN: exports.c starts the driver before calling it, and records its error afterwards.
 #pragma once
 
-#include "driver/table.h"
+#include "client/table.h"
 
 #include <cuda_runtime_api.h>
 

@@ -7,7 +7,6 @@ add_library(heddle-simt STATIC
     cleanup.c
     combine.c
     copy.c
-    copies.c
     cost.c
     defer.c
     demand.c
@@ -35,6 +34,7 @@ add_library(heddle-simt STATIC
     speculate.c
     ssa.c
     stream.c
+    twins.c
     unroll.c
     verify.c
     walk.c

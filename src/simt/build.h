@@ -51,12 +51,13 @@ IrInst *ir_compare(IrBuilder *b, IrCompare compare, IrInst *x, IrInst *y);
 IrInst *ir_fcompare(IrBuilder *b, unsigned orders, IrInst *x, IrInst *y);
 IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_set, IrInst *if_clear);
 
-// A lane routine (see cpu/abi.h). Its result is truncated to `bits`.
+// A lane routine (see abi/kernel.h). Its result is truncated to `bits`.
 IrInst *ir_routine(IrBuilder *b, const char *name, unsigned bits, uint32_t arg_count,
                    IrInst *const *args);
 
-// A warp routine (see cpu/abi.h), with zero-extended operands and 64-bit results. An ordering other
-// than IR_PLAIN says that a loop around it may be waiting for time to pass or for another thread.
+// A warp routine (see abi/kernel.h), with zero-extended operands and 64-bit results. An ordering
+// other than IR_PLAIN says that a loop around it may be waiting for time to pass or for another
+// thread.
 void ir_warp_routine(IrBuilder *b, const char *name, IrOrdering ordering, uint32_t arg_count,
                      IrInst *const *args, uint32_t result_count, IrInst **results);
 // The same, with lanes of 32 bits in the operands and the results.

@@ -1,4 +1,4 @@
-// Finds whether a kernel's atomic additions may be put off (see cpu/deferred.h). No other block may
+// Finds whether a kernel's atomic additions may be put off (see abi/deferred.h). No other block may
 // count on seeing one, unless a fence follows it or that block waits in a loop. The block itself
 // may, so whatever else it touches afterwards must be another array, which each launch then checks.
 #include "simt/passes.h"

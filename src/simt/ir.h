@@ -3,9 +3,9 @@
 // arena.
 #pragma once
 
+#include "abi/deferred.h"
 #include "base/bitset.h"
 #include "base/vec.h"
-#include "cpu/deferred.h"
 #include "simt/ops.h"
 #include "simt/shape.h"
 

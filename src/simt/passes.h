@@ -36,7 +36,7 @@ bool remove_trivial_phis(IrFunction *function);
 // fuse.c: joins products and sums that allow it, as the GPU's assembler does.
 void fuse_multiply_adds(IrFunction *function);
 
-// copies.c: ends the threads that differ only in an index which the kernel never reads.
+// twins.c: ends the threads that differ only in an index which the kernel never reads.
 void drop_thread_copies(IrFunction *function, BlockShape shape);
 
 // rows.c: lets warps run across the ends of blocks, where that helps and threads cannot tell.

@@ -1,8 +1,8 @@
-// The pass that makes a kernel report to a tool (see cpu/probe.h), and the analyses behind it.
+// The pass that makes a kernel report to a tool (see abi/probe.h), and the analyses behind it.
 #pragma once
 
+#include "abi/probe.h"
 #include "base/map.h"
-#include "cpu/probe.h"
 #include "simt/ir.h"
 
 // What becomes the kernel's CpuProbeTable.

@@ -1,5 +1,5 @@
 // mbarrier arrivals and partial copies. A block stays on one worker, so neither needs atomics.
-#include "codegen/routines/mbarrier.h"
+#include "abi/mbarrier.h"
 #include "codegen/routines/routine.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-// The kernel's side of cpu/deferred.h. `addition` is a constant wherever this is inlined.
-#include "cpu/deferred.h"
+// The kernel's side of abi/deferred.h. `addition` is a constant wherever this is inlined.
+#include "abi/deferred.h"
 
 __attribute__((always_inline)) void routine_add_later(CpuDeferred *deferred, uint64_t addition,
                                                       uint64_t address, uint64_t value)

@@ -1,4 +1,4 @@
-// Textures and surfaces, which the device serves. See cpu/image_request.h.
+// Textures and surfaces, which the device serves. See abi/image_request.h.
 #include "codegen/routines/routine.h"
 
 // The request, the handle, and the request's operands. Lanes nearly always agree on the handle.

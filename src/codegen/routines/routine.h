@@ -1,7 +1,7 @@
-// How the routines of this folder are written. cpu/abi.h states what they are.
+// How the routines of this folder are written. abi/kernel.h states what they are.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 
 #define UNUSED __attribute__((unused))
 

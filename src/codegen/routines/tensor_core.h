@@ -6,7 +6,7 @@
 // below that. It truncates the total to a float, or rounds it to the nearest half.
 #pragma once
 
-#include "codegen/routines/matrix.h"
+#include "abi/matrix.h"
 #include "codegen/routines/routine.h"
 
 enum { MAX_INPUTS = 1024, MAX_SUMS = 256 }; // elements of A or B, and of C

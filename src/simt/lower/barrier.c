@@ -1,5 +1,5 @@
 // Barriers among the threads of a block: the numbered ones, and mbarrier objects in shared memory.
-#include "codegen/routines/mbarrier.h"
+#include "abi/mbarrier.h"
 #include "simt/lower/lowering.h"
 
 // bar and barrier

@@ -1,5 +1,5 @@
 // Textures and surfaces. Each instruction is one request to the device, which knows the formats.
-#include "cpu/image_request.h"
+#include "abi/image_request.h"
 #include "simt/lower/lowering.h"
 
 enum { MAX_IMAGE_OPERANDS = 16 };

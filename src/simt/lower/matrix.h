@@ -1,7 +1,7 @@
 // What the lowerings of matrix products and of matrix moves share.
 #pragma once
 
-#include "codegen/routines/matrix.h"
+#include "abi/matrix.h"
 #include "simt/lower/lowering.h"
 
 // The instruction's shape, for inputs of this type.

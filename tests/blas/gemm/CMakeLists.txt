@@ -1,7 +1,7 @@
 # These call the product below cuBLAS, so that they can try every plan.
 add_library(gemm-alone INTERFACE)
 target_link_libraries(gemm-alone INTERFACE dl m pthread)
-foreach(part heddle-blas-body heddle-library heddle-driver-client)
+foreach(part heddle-blas-body heddle-library heddle-client)
     target_sources(gemm-alone INTERFACE $<TARGET_OBJECTS:${part}>)
 endforeach()
 

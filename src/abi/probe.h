@@ -6,7 +6,7 @@
 // makes, in that order and for those warps.
 #pragma once
 
-#include "cpu/abi.h"
+#include "abi/kernel.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/container.h"
-#include "driver/table.h"
+#include "client/table.h"
 
 typedef struct Code {
     const void *bytes;

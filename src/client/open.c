@@ -1,6 +1,6 @@
 // Finds a driver. Ours comes first; NVIDIA's serves an executable that was copied alone to a
 // machine with a GPU.
-#include "driver/table.h"
+#include "client/table.h"
 
 #include <dlfcn.h>
 #include <limits.h>

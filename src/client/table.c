@@ -1,5 +1,5 @@
 // Binds a table of the driver API to a loaded library.
-#include "driver/table.h"
+#include "client/table.h"
 
 #include "base/util.h"
 

@@ -1,5 +1,5 @@
 // Takes the PTX out of our code container.
-#include "driver/unwrap.h"
+#include "client/unwrap.h"
 
 // A library belongs to no device, so its code must run on the least capable one.
 static uint32_t lowest_capability(const DriverTable *driver)

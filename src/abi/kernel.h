@@ -56,11 +56,11 @@ typedef enum CpuFault {
 } CpuFault;
 
 typedef struct CpuLaunch CpuLaunch;
-typedef struct CpuDeferred CpuDeferred; // see cpu/deferred.h
+typedef struct CpuDeferred CpuDeferred; // see abi/deferred.h
 typedef struct CpuTouch CpuTouch;
 typedef struct CpuBlock CpuBlock;
 
-// See cpu/probe.h.
+// See abi/probe.h.
 typedef struct CpuProbeTable CpuProbeTable;
 struct CpuSite;
 typedef void CpuProbe(CpuBlock *block, const struct CpuSite *site, uint32_t warp, LaneMask lanes,
@@ -74,7 +74,7 @@ typedef struct CpuServices {
     void (*report_assert)(const CpuLaunch *launch, const uint32_t block[3],
                           const uint32_t thread[3], const char *condition, const char *file,
                           uint32_t line, const char *function);
-    // For several lanes; see cpu/image_request.h.
+    // For several lanes; see abi/image_request.h.
     void (*access_image)(uint64_t request, uint64_t handle, LaneMask lanes, CpuLanes *out,
                          const CpuLanes *in);
     uint64_t (*nanoseconds)(void);

@@ -2,7 +2,7 @@
 // parameters. A function that it leaves undefined is refused by name.
 #pragma once
 
-#include "driver/native.h"
+#include "abi/native.h"
 
 #include <cuda.h>
 

@@ -2,7 +2,7 @@
 // runtime calls whichever driver it finds through another.
 #pragma once
 
-#include "driver/native.h"
+#include "abi/native.h"
 
 #include <cuda.h>
 #include <stdbool.h>
