@@ -97,6 +97,14 @@ static bool uses_openmp(const Job *job)
     return words_contain(job->options.host_flags, "-fopenmp");
 }
 
+static bool uses_sanitizer(const Job *job)
+{
+    VEC_EACH (flag, &job->options.host_flags)
+        if (text_after(*flag, "-fsanitize="))
+            return true;
+    return false;
+}
+
 static bool is_relocatable(const Job *job)
 {
     return job->options.relocatable == SWITCH_ON;
@@ -317,6 +325,9 @@ Words command_for_host_half(Job *job, Words cuda)
         tree_macro(job));
     words_extend(job->arena, &command, host_code_flags(job));
     words_extend(job->arena, &command, host_flags(job, false));
+    // GCC links its own sanitizers' libraries, which lack what these would call.
+    if (uses_sanitizer(job))
+        ADD("-mllvm", "-tsan-instrument-memintrinsics=0", "-fno-sanitize=function");
     // That optimiser would assume that the bridge's functions are those of Clang's own library.
     if (uses_openmp(job))
         ADD("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private_file(job, "openmp-bridge.bc"),
