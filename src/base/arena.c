@@ -1,3 +1,4 @@
+// Cuts pieces from chunks, which lie in a list.
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -75,9 +76,12 @@ char *arena_printf(Arena *arena, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    int length = vsnprintf(NULL, 0, format, args);
     va_end(args);
+    if (length < 0) // more than an int counts
+        run_out(arena);
 
+    size_t size = (size_t)length + 1;
     char *text = arena_alloc(arena, size, 1);
     va_start(args, format);
     vsnprintf(text, size, format, args);

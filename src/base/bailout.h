@@ -7,14 +7,24 @@
 
 #include "base/util.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <stdbool.h>
 
 typedef struct Bailout {
     jmp_buf jump;
-    bool out_of_memory;
+    bool out_of_memory; // or of something else; see is_shortage
     char message[512];
 } Bailout;
 
 // With no bailout to jump to, which only a program may choose, prints the message and exits.
 _Noreturn void bail_out(Bailout *bailout, const char *format, ...) PRINTF_LIKE(2);
+
+// For a call that failed with the number `error`, whose text ends the message.
+_Noreturn void bail_out_for(Bailout *bailout, int error, const char *format, ...) PRINTF_LIKE(3);
+
+// Whether the system ran out of memory, descriptors or processes. CUDA has one code for all three.
+static inline bool is_shortage(int error)
+{
+    return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
+}

@@ -1,3 +1,4 @@
+// The operations on whole sets.
 #include "base/bitset.h"
 
 #include <string.h>

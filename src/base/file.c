@@ -12,7 +12,7 @@
 
 static _Noreturn void fail(Arena *arena, const char *action, const char *path)
 {
-    bail_out(arena->bailout, "cannot %s '%s': %s", action, path, strerror(errno));
+    bail_out_for(arena->bailout, errno, "cannot %s '%s'", action, path);
 }
 
 static bool descriptor_read(Arena *arena, int descriptor, Bytes *bytes)

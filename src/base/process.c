@@ -17,7 +17,7 @@ static char **argument_vector(Arena *arena, Words command)
 
 static _Noreturn void fail(Arena *arena, const char *program, int error)
 {
-    bail_out(arena->bailout, "cannot run '%s': %s", program, strerror(error));
+    bail_out_for(arena->bailout, error, "cannot run '%s'", program);
 }
 
 static int redirect(posix_spawn_file_actions_t *actions, int stream, const char *path)

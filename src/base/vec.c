@@ -1,3 +1,4 @@
+// A vector doubles, and leaves its old items to the arena.
 #include "base/vec.h"
 
 #include <string.h>

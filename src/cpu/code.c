@@ -71,7 +71,7 @@ static void open_memory_file(Job *job, int *descriptor, Bytes contents)
         close(file);
     }
     if (*descriptor <= 0 || !descriptor_write(*descriptor, contents))
-        bail_out(&job->bailout, "cannot make a file in memory: %s", strerror(errno));
+        bail_out_for(&job->bailout, errno, "cannot make a file in memory");
 }
 
 static Bytes generate(Job *job)

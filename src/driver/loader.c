@@ -17,7 +17,7 @@ static CUresult read_code(Arena *arena, const char *path, Code *code)
         return CUDA_ERROR_OUT_OF_MEMORY;
     Bytes bytes;
     if (!file_try_read(arena, path, &bytes))
-        return CUDA_ERROR_FILE_NOT_FOUND;
+        return is_shortage(errno) ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_FILE_NOT_FOUND;
     *code = (Code){bytes.data, bytes.size};
     return CUDA_SUCCESS;
 }
