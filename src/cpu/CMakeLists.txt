@@ -35,6 +35,7 @@ add_library(heddle-cpu STATIC
     output.c
     pool.c
     program.c
+    quota.c
     reference.c
     region.c
     sampler.c

@@ -1,28 +1,20 @@
 // Reads the machine's size and the user's settings.
 #include "cpu/host.h"
 
-#include <inttypes.h>
+#include "cpu/quota.h"
+#include "cpu/region.h"
+
 #include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 Host host;
-
-// Reads the leading numbers of a control-group file. One that sets no limit starts with a word.
-static int read_limits(const char *path, uint64_t *first, uint64_t *second)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    int count = fscanf(file, "%" SCNu64 " %" SCNu64, first, second);
-    fclose(file);
-    return count;
-}
 
 static uint64_t cores_of(pid_t process)
 {
@@ -30,10 +22,7 @@ static uint64_t cores_of(pid_t process)
     uint64_t cores = sched_getaffinity(process, sizeof allowed, &allowed) == 0
                          ? CPU_COUNT(&allowed)
                          : sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t quota, period;
-    if (read_limits("/sys/fs/cgroup/cpu.max", &quota, &period) == 2 && period)
-        cores = min_u64(cores, (quota + period - 1) / period);
-    return cores;
+    return min_u64(cores, quota_cores(""));
 }
 
 // How many processes of one job a launcher has put on this machine.
@@ -59,9 +48,11 @@ static unsigned usable_cores(void)
 
 static uint64_t usable_memory(void)
 {
-    uint64_t size = (uint64_t)sysconf(_SC_PHYS_PAGES) * host.page_size, limit, unused;
-    if (read_limits("/sys/fs/cgroup/memory.max", &limit, &unused) >= 1)
-        size = min_u64(size, limit);
+    uint64_t size = min_u64(sysconf(_SC_PHYS_PAGES) * host.page_size, quota_memory(""));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        size = min_u64(size, limit.rlim_cur);
+    size = min_u64(size, address_space_share());
     // Programs take all the memory that a device offers, and the host needs some too.
     return size / 4 * 3 & ~low_bits(21);
 }

@@ -22,12 +22,16 @@ static struct {
     Extents granules;
 } space = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+size_t address_space_share(void)
+{
+    struct rlimit limit;
+    return (getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY) / 2;
+}
+
 static bool reserve_space(void)
 {
-    uint64_t size = max_u64(UINT64_C(1) << 40, 4 * host.memory_size);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        size = min_u64(size, limit.rlim_cur / 2);
+    uint64_t size =
+        min_u64(max_u64(UINT64_C(1) << 40, 4 * host.memory_size), address_space_share());
     char *start;
     while ((start = mmap(NULL, size, PROT_NONE, RESERVED, -1, 0)) == MAP_FAILED)
         if ((size /= 2) < 64 * GRANULE) // some processors and tools offer fewer addresses

@@ -12,6 +12,9 @@ enum {
     REGION_MARGIN = 64 << 10,
 };
 
+// The most that the reservation takes of the addresses that the process may have.
+size_t address_space_share(void);
+
 // Inaccessible addresses, aligned to a granule and with an unused one before them; NULL if there
 // are none left.
 char *addresses_reserve(size_t size);
