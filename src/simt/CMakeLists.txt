@@ -26,6 +26,7 @@ add_library(heddle-simt STATIC
     prefetch.c
     print.c
     probe.c
+    readers.c
     rows.c
     shape.c
     simplify.c

@@ -82,6 +82,9 @@ unsigned offset_bits(const IrInst *value);
 // read as signed or as unsigned.
 bool never_wraps(const IrInst *value);
 
+// readers.c: gives all warps a turn to read a shared result before the first overwrites it.
+bool let_readers_finish(IrFunction *function, BlockShape shape);
+
 // speculate.c: copies blocks for the warps whose clamped or wrapped addresses are linear after all.
 bool speculate_on_addresses(IrFunction *function);
 

@@ -121,6 +121,8 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
 
     if (is_enabled(options, OPTIMIZE_CONVERGENCE) && remove_needless_exchanges(kernel))
         analyze(kernel, options, false);
+    if (is_enabled(options, OPTIMIZE_READERS) && let_readers_finish(kernel, options->block))
+        analyze(kernel, options, false);
     if (is_enabled(options, OPTIMIZE_SPECULATE) && is_enabled(options, OPTIMIZE_LINEAR) &&
         speculate_on_addresses(kernel))
         analyze(kernel, options, true);

@@ -21,6 +21,7 @@
     X(COMBINE, "combine")       /* join accesses to neighbouring elements */                 \
     X(ACCUMULATE, "accumulate") /* run the FMAs of one sum together */                       \
     X(COPIES, "copies")         /* run one of the threads that do the same */                \
+    X(READERS, "readers")       /* let all warps read a result before one overwrites it */   \
     X(ROWS, "rows")             /* run along the rows of neighbouring blocks */              \
     X(STREAM, "stream")         /* run strided loops in step, and prefetch */                \
     X(PREFETCH, "prefetch")     /* ask for the next tile early */                            \

@@ -296,6 +296,27 @@ static void additions_are_deferred_unless_they_are_published(void **state)
     assert_false(compile(arena_printf(&arena, body, "st.global.u32 [out], r;"), 64, 1)->defers);
 }
 
+static unsigned turns_between(const char *read, const char *between, const char *written,
+                              uint32_t threads)
+{
+    const char *body = arena_printf(&arena,
+                                    ".shared .b32 cells[512]; mov.u32 s, cells;"
+                                    "mad.lo.u32 s, x, 4, s; bar.sync 0; ld.shared.u32 r, [%s]; %s"
+                                    "st.shared.u32 [%s], r;",
+                                    read, between, written);
+    return count(compile(body, threads, 1), IR_YIELD, NULL);
+}
+
+static void warps_get_a_turn_only_before_a_common_result_is_overwritten(void **state)
+{
+    (void)state;
+    assert_int_equal(turns_between("cells", "", "s", 256), 1);
+    assert_int_equal(turns_between("cells", "", "s", 32), 0);
+    assert_int_equal(turns_between("cells", "bar.sync 0;", "s", 256), 0);
+    assert_int_equal(turns_between("cells + 1024", "", "s", 256), 0);
+    assert_int_equal(turns_between("s + 4", "", "s", 256), 0);
+}
+
 static void the_processor_flushes_unless_an_instruction_minds(void **state)
 {
     (void)state;
@@ -326,6 +347,7 @@ int main(void)
         cmocka_unit_test(the_next_blocks_tile_is_prefetched),
         cmocka_unit_test(blocks_run_by_rows_unless_lanes_go_down_columns),
         cmocka_unit_test(additions_are_deferred_unless_they_are_published),
+        cmocka_unit_test(warps_get_a_turn_only_before_a_common_result_is_overwritten),
         cmocka_unit_test(the_processor_flushes_unless_an_instruction_minds),
     };
     return cmocka_run_group_tests(tests, NULL, release);

@@ -67,7 +67,11 @@ void lower_st(Lowering *l)
     IrInst *pieces[IR_MAX_ELEMENTS];
     unsigned count = read_pieces(l, &l->operands[1], pieces);
     if (!is_held_in_words(l, address)) {
-        ir_store(&l->b, writable_access_of(l, address), count, pieces);
+        IrAccess access = writable_access_of(l, address);
+        // Programs publish a value with its flag in one such vector, which must not come apart.
+        if (count > 1 && has(l, PTX_MOD_CG))
+            access.ordering = IR_RELAXED;
+        ir_store(&l->b, access, count, pieces);
         qualify(l);
         return;
     }

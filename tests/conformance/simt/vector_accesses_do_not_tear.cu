@@ -1,5 +1,5 @@
-// A relaxed or volatile vector of up to 16 bytes is read and written whole. CUB's scans publish a
-// value with its flag in this way.
+// A relaxed, volatile or .cg vector of up to 16 bytes is read and written whole. CUB's scans publish
+// a value with its flag in this way.
 #include "../check.h"
 
 enum { BLOCKS = 8, ROUNDS = 20000, SPREAD = 3 };
@@ -12,7 +12,17 @@ __device__ void write(ulonglong2 *to, u64 x)
 {
     asm volatile("st.volatile.v2.u64 [%0], {%1, %1};" ::"l"(to), "l"(x) : "memory");
 }
+__device__ void write(int2 *to, u32 x)
+{
+    asm volatile("st.cg.v2.u32 [%0], {%1, %1};" ::"l"(to), "r"(x) : "memory");
+}
 
+__device__ bool is_torn(const int2 *from)
+{
+    u32 x, y;
+    asm volatile("ld.cg.v2.u32 {%0, %1}, [%2];" : "=r"(x), "=r"(y) : "l"(from));
+    return x != y;
+}
 __device__ bool is_torn(const uint2 *from)
 {
     u32 x, y;
@@ -44,9 +54,10 @@ template <class Pair> __global__ void contend(Pair *pairs)
 
 int main()
 {
-    Dev<ulonglong2> memory(2 * SPREAD);
+    Dev<ulonglong2> memory(3 * SPREAD);
     contend<<<BLOCKS, 32>>>(memory.p);
     contend<<<BLOCKS, 32>>>(reinterpret_cast<uint2 *>(memory.p + SPREAD));
+    contend<<<BLOCKS, 32>>>(reinterpret_cast<int2 *>(memory.p + 2 * SPREAD));
     device_checks();
     return done();
 }
