@@ -1,5 +1,5 @@
 // Calls a tool's probes, and writes the table that describes their sites.
-#include "simt/probe.h"
+#include "simt/probe/probe.h"
 #include "codegen/emitter.h"
 
 static Ref add_sites(Emitter *e, IrProbes *probes)

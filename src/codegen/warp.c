@@ -16,7 +16,7 @@ Ref declare_routine(Builder b, const char *name, Type result, Type *parameters, 
 static bool find_fixed_sources(const IrInst *source, uint64_t *lanes)
 {
     for (unsigned lane = 0; lane < CPU_WARP_LANES; lane++) {
-        if (!evaluate_in_lane(source, lane, &lanes[lane]))
+        if (!evaluate_in_thread(source, ANY_WARP, lane, &lanes[lane]))
             return false;
         lanes[lane] %= CPU_WARP_LANES;
     }

@@ -9,7 +9,6 @@ add_library(heddle-simt STATIC
     copy.c
     cost.c
     defer.c
-    demand.c
     evaluate.c
     flatten.c
     forecast.c
@@ -20,12 +19,17 @@ add_library(heddle-simt STATIC
     lanewise.c
     local.c
     loops.c
+    objects.c
     order.c
     origins.c
     pipeline.c
     prefetch.c
     print.c
-    probe.c
+    probe/accesses.c
+    probe/demand.c
+    probe/lines.c
+    probe/prober.c
+    probe/syncs.c
     readers.c
     rows.c
     shape.c

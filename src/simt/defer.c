@@ -1,8 +1,8 @@
 // Finds whether a kernel's atomic additions may be put off (see abi/deferred.h). No other block may
 // count on seeing one, unless a fence follows it or that block waits in a loop. The block itself
 // may, so whatever else it touches afterwards must be another array, which each launch then checks.
+#include "simt/origins.h"
 #include "simt/passes.h"
-#include "simt/probe.h"
 
 #include <string.h>
 
@@ -82,8 +82,7 @@ static void add_touch(IrFunction *function, CpuOrigin origin, CpuAddition additi
 static bool list_touches(IrFunction *function, Bitset candidates)
 {
     Bitset followers = find_followers(function, candidates);
-    IrProbes found = {.arena = function->arena};
-    const Origins *origins = find_origins(function, &found);
+    OriginTable origins = find_origins(function);
     uint32_t additions = 0; // a bit for each
     bool are_all_known = true;
     IR_EACH_BLOCK (block, function)
@@ -96,9 +95,9 @@ static bool list_touches(IrFunction *function, Bitset candidates)
                 continue;
             CpuAddition addition =
                 bitset_has(candidates, inst->id) ? addition_of(inst) : CPU_ADD_NONE;
-            const Origins *sources = &origins[inst->args[0]->id];
+            const Origins *sources = &origins.values[inst->args[0]->id];
             for (unsigned i = 0; i < sources->count; i++)
-                add_touch(function, found.origins.items[sources->items[i]], addition);
+                add_touch(function, origins.all.items[sources->items[i]].place, addition);
             are_all_known &= sources->count != 0;
             additions |= 1U << addition;
         }

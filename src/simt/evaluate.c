@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-enum { MAX_OPERANDS = 3, LANE_EVALUATION_STEPS = 200 };
+enum { MAX_OPERANDS = 3, THREAD_EVALUATION_STEPS = 200 };
 
 static bool compare(IrCompare how, uint64_t x, uint64_t y, unsigned bits)
 {
@@ -66,26 +66,34 @@ bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     return true;
 }
 
-static bool evaluate_tree(const IrInst *inst, unsigned lane, unsigned *steps_left, uint64_t *result)
+typedef struct Thread {
+    unsigned warp, lane;
+    unsigned steps_left;
+} Thread;
+
+static bool evaluate_tree(const IrInst *inst, Thread *thread, uint64_t *result)
 {
     if (inst->op == IR_CONST || ir_is_special(inst, IR_LANE)) {
-        *result = inst->op == IR_CONST ? inst->imm : lane;
+        *result = inst->op == IR_CONST ? inst->imm : thread->lane;
         return true;
     }
-    if (!ir_is(inst, IR_PURE) || inst->arg_count > MAX_OPERANDS || !*steps_left)
+    if (ir_is_special(inst, IR_WARP)) {
+        *result = thread->warp;
+        return thread->warp != ANY_WARP;
+    }
+    if (!ir_is(inst, IR_PURE) || inst->arg_count > MAX_OPERANDS || !thread->steps_left)
         return false;
-    --*steps_left;
+    thread->steps_left--;
     uint64_t args[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (!evaluate_tree(inst->args[i], lane, steps_left, &args[i]))
+        if (!evaluate_tree(inst->args[i], thread, &args[i]))
             return false;
     return evaluate(inst, args, result);
 }
 
-bool evaluate_in_lane(const IrInst *inst, unsigned lane, uint64_t *result)
+bool evaluate_in_thread(const IrInst *inst, unsigned warp, unsigned lane, uint64_t *result)
 {
-    unsigned steps_left = LANE_EVALUATION_STEPS;
-    return evaluate_tree(inst, lane, &steps_left, result);
+    return evaluate_tree(inst, &(Thread){warp, lane, THREAD_EVALUATION_STEPS}, result);
 }
 
 // The bits that may be set in a multiple of 2^zeros that is at most `largest`.

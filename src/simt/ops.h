@@ -25,8 +25,8 @@ enum {
     OP(PICK, 0)          /* result imm of a tuple */                                            \
     OP(GET, 0)           /* variable imm; gone once in SSA form */                              \
     OP(SET, IR_EFFECT)                                                                          \
-    OP(OBJECT, 0)        /* its operand, the address of `object`; see simt/origins.c */         \
-    OP(PROBE, IR_EFFECT) /* tells a tool of its operands; imm is the site, see simt/probe.c */  \
+    OP(OBJECT, 0)        /* its operand, the address of `object`; see simt/objects.c */         \
+    OP(PROBE, IR_EFFECT) /* tells a tool of its operands; imm is the site, see simt/probe/ */   \
                                                                                                 \
     OP(ADD, IR_PURE | IR_COMMUTES)                                                              \
     OP(SUB, IR_PURE)                                                                            \

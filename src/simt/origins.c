@@ -1,9 +1,6 @@
-// Follows addresses back to the variable or the parameter that they are computed from. An access
-// that leaves its origin is out of bounds, even where it lands in something else.
-#include "simt/build.h"
-#include "simt/probe.h"
+#include "simt/origins.h"
 
-#include <string.h>
+#include "base/map.h"
 
 enum {
     UNSEEN,  // not reached yet, while the analysis runs
@@ -13,80 +10,17 @@ enum {
 };
 
 typedef struct Search {
-    IrProbes *probes;
-    Origins *values; // by id
+    Arena *arena;
+    OriginTable table;
+    Map numbers; // from a place to its index in the table, plus one
 } Search;
 
-// Locals
-
-static const IrInst *without_zero_offset(const IrInst *inst)
+static Origins only(Search *search, CpuOrigin place, const char *name)
 {
-    return inst->op == IR_ADD && ir_is_const(inst->args[1], 0) ? inst->args[0] : inst;
-}
-
-// LLVM puts a function's arrays side by side in a "depot", and takes the address of each by adding
-// a constant to the depot's.
-static const IrObject *depot_of_array(const IrInst *inst)
-{
-    if (inst->op != IR_ADD || inst->bits != 64 || inst->args[1]->op != IR_CONST ||
-        inst->args[0]->op != IR_ADD)
-        return NULL;
-    const IrInst *wide = without_zero_offset(inst->args[0]);
-    if (wide->op != IR_ZEXT || wide->args[0]->op != IR_OBJECT)
-        return NULL;
-    const IrObject *depot = wide->args[0]->object;
-    return strstr(depot->name, "__local_depot") && inst->args[1]->imm < depot->size ? depot : NULL;
-}
-
-void separate_local_objects(IrFunction *function)
-{
-    typedef struct Array {
-        IrInst *address;
-        const IrObject *depot;
-        uint32_t start;
-    } Array;
-    VEC(Array) arrays = {0};
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_INST (inst, block)
-            if (depot_of_array(inst))
-                VEC_PUSH(function->arena, &arrays,
-                         (Array){inst, depot_of_array(inst), inst->args[1]->imm});
-
-    VEC_EACH (array, &arrays) {
-        uint32_t end = array->depot->size;
-        VEC_EACH (other, &arrays)
-            if (other->depot->name == array->depot->name && other->start > array->start)
-                end = min_u64(end, other->start);
-        IrObject *object = ARENA_NEW(function->arena, IrObject);
-        *object = (IrObject){"", end - array->start, IR_LOCAL};
-
-        // The sum moves to a new instruction, so that its users see the object.
-        IrInst *address = array->address;
-        IrBuilder b = ir_builder_before(function, address);
-        address->args[0] = ir_clone(&b, address, address->args);
-        address->op = IR_OBJECT;
-        address->arg_count = 1;
-        address->object = object;
-    }
-}
-
-void forget_objects(IrFunction *function)
-{
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_INST (inst, block)
-            if (inst->op == IR_OBJECT)
-                ir_replace(inst, inst->args[0]);
-    ir_resolve_all(function);
-}
-
-// The analysis
-
-static Origins only(IrProbes *probes, CpuOrigin origin)
-{
-    void **slot = map_slot(probes->arena, &probes->origin_numbers, &origin, sizeof origin);
+    void **slot = map_slot(search->arena, &search->numbers, &place, sizeof place);
     if (!*slot) {
-        VEC_PUSH(probes->arena, &probes->origins, origin);
-        *slot = (void *)(uintptr_t)probes->origins.count;
+        VEC_PUSH(search->arena, &search->table.all, (Origin){place, name});
+        *slot = (void *)(uintptr_t)search->table.all.count;
     }
     uintptr_t number = (uintptr_t)*slot - 1;
     return number > UINT16_MAX ? (Origins){.state = UNKNOWN}
@@ -105,19 +39,18 @@ static bool find_offset(const IrInst *inst, uint64_t *offset)
     return inst->op == IR_CONST;
 }
 
-static Origins of_object(IrProbes *probes, const IrInst *inst)
+static Origins of_object(Search *search, const IrInst *inst)
 {
     const IrObject *object = inst->object;
     uint64_t offset = 0;
     if (!find_offset(inst, &offset))
         return (Origins){.state = UNKNOWN};
     if (object->space == IR_LOCAL)
-        return only(probes, (CpuOrigin){CPU_ORIGIN_LOCAL, offset, object->size, 0});
+        return only(search, (CpuOrigin){CPU_ORIGIN_LOCAL, offset, object->size, 0}, "");
     // All arrays of dynamic shared memory are one.
     if (!object->size)
-        return only(probes, (CpuOrigin){CPU_ORIGIN_DYNAMIC_SHARED, offset, 0, 0});
-    return only(probes, (CpuOrigin){CPU_ORIGIN_SHARED, offset, object->size,
-                                    probe_string(probes, object->name)});
+        return only(search, (CpuOrigin){CPU_ORIGIN_DYNAMIC_SHARED, offset, 0, 0}, "");
+    return only(search, (CpuOrigin){CPU_ORIGIN_SHARED, offset, object->size, 0}, object->name);
 }
 
 static Origins either(Origins a, Origins b)
@@ -143,7 +76,7 @@ static Origins either(Origins a, Origins b)
 static bool may_be_number(const Search *search, Origins value)
 {
     for (unsigned i = 0; i < value.count; i++)
-        if (search->probes->origins.items[value.items[i]].kind != CPU_ORIGIN_PARAMETER)
+        if (search->table.all.items[value.items[i]].place.kind != CPU_ORIGIN_PARAMETER)
             return false;
     return value.state != UNKNOWN;
 }
@@ -160,19 +93,19 @@ static Origins sum(const Search *search, Origins a, Origins b)
     return may_be_number(search, a) ? either(a, b) : (Origins){.state = UNKNOWN};
 }
 
-static Origins origins_of(const Search *search, const IrInst *inst)
+static Origins origins_of(Search *search, const IrInst *inst)
 {
     const Origins number = {.state = NUMBER}, unknown = {.state = UNKNOWN};
-    const Origins *values = search->values;
+    const Origins *values = search->table.values;
     Origins x = inst->arg_count ? values[inst->args[0]->id] : number;
     Origins y = inst->arg_count > 1 ? values[inst->args[1]->id] : number;
     switch (inst->op) {
-    case IR_OBJECT: return of_object(search->probes, inst);
-    case IR_SYMBOL: return only(search->probes, (CpuOrigin){CPU_ORIGIN_SYMBOL, inst->imm, 0, 0});
+    case IR_OBJECT: return of_object(search, inst);
+    case IR_SYMBOL: return only(search, (CpuOrigin){CPU_ORIGIN_SYMBOL, inst->imm, 0, 0}, "");
     case IR_PARAMETER:
         if (inst->bits < 64)
             return number;
-        return only(search->probes, (CpuOrigin){CPU_ORIGIN_PARAMETER, inst->imm, 0, 0});
+        return only(search, (CpuOrigin){CPU_ORIGIN_PARAMETER, inst->imm, 0, 0}, "");
     case IR_ADD:
     case IR_OR: return sum(search, x, y);
     case IR_SUB: return y.state <= NUMBER ? sum(search, x, y) : unknown;
@@ -188,18 +121,19 @@ static Origins origins_of(const Search *search, const IrInst *inst)
     }
 }
 
-Origins *find_origins(IrFunction *function, IrProbes *probes)
+OriginTable find_origins(const IrFunction *function)
 {
-    Search search = {probes, ARENA_ARRAY(function->arena, Origins, function->inst_count)};
+    Origins *values = ARENA_ARRAY(function->arena, Origins, function->inst_count);
+    Search search = {.arena = function->arena, .table.values = values};
     for (bool changed = true; changed;) {
         changed = false;
         IR_EACH_BLOCK (block, function)
             IR_EACH_INST (inst, block) {
-                Origins old = search.values[inst->id];
-                Origins now = search.values[inst->id] = either(old, origins_of(&search, inst));
+                Origins old = values[inst->id];
+                Origins now = values[inst->id] = either(old, origins_of(&search, inst));
                 changed |= now.state != old.state || now.count != old.count ||
                            now.has_offsets != old.has_offsets;
             }
     }
-    return search.values;
+    return search.table;
 }

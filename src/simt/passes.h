@@ -33,6 +33,12 @@ void close_loops(IrFunction *function);
 // ssa.c: removes phis that merge nothing and close no loop.
 bool remove_trivial_phis(IrFunction *function);
 
+// objects.c: splits the one local variable that compilers make of a function's arrays. Needs SSA
+// form, before anything is folded.
+void separate_local_objects(IrFunction *function);
+// objects.c: replaces each OBJECT with its operand.
+void forget_objects(IrFunction *function);
+
 // fuse.c: joins products and sums that allow it, as the GPU's assembler does.
 void fuse_multiply_adds(IrFunction *function);
 

@@ -1,6 +1,6 @@
 #include "simt/pipeline.h"
 
-#include "simt/probe.h"
+#include "simt/probe/probe.h"
 
 #include <string.h>
 

@@ -15,11 +15,12 @@ typedef struct Span {
 
 typedef struct Readers {
     IrFunction *function;
+    unsigned warp_count;
     Bitset with_barrier; // blocks
     Bitset phased;       // the headers of loops that have a barrier
     Bitset differing;    // values that may differ between warps, or from phase to phase
-    Bitset common;       // blocks that all warps run, as far as can be told
-    Span *leaving;       // by block: what all warps have read since they were last together
+    Bitset common;       // blocks that several warps may run
+    Span *leaving;       // by block: what several warps have read since they were last together
 } Readers;
 
 static void find_barriers(Readers *r)
@@ -53,17 +54,29 @@ static void find_differing_values(Readers *r)
     }
 }
 
+// As under `if (tid == 0)` or `if (tid < 32)`.
+static bool only_one_warp_takes(const Readers *r, const IrInst *condition, bool way)
+{
+    unsigned takers = 0;
+    for (unsigned warp = 0; warp < r->warp_count && takers < 2; warp++) {
+        bool takes = false;
+        for (unsigned lane = 0; lane < CPU_WARP_LANES && !takes; lane++) {
+            uint64_t value;
+            takes = !evaluate_in_thread(condition, warp, lane, &value) || value == way;
+        }
+        takers += takes;
+    }
+    return takers < 2;
+}
+
 static bool is_common(const Readers *r, const IrBlock *block)
 {
     const IrBlock *above = block->dominator;
     if (!above || bitset_has(r->with_barrier, block->id))
         return true;
-    if (!ir_loop_has(above->loop, block))
-        return bitset_has(r->common, above->loop->header->id);
-    bool is_arm = block->predecessors.count == 1 && above->successor_count == 2 &&
-                  !ir_only_exits(above->successors[above->successors[0] == block]);
+    bool is_arm = block->predecessors.count == 1 && above->successor_count == 2;
     return bitset_has(r->common, above->id) &&
-           !(is_arm && bitset_has(r->differing, above->last->args[0]->id));
+           !(is_arm && only_one_warp_takes(r, above->last->args[0], above->successors[0] == block));
 }
 
 static Span offsets_of(const IrInst *offset, unsigned depth)
@@ -110,10 +123,10 @@ static Span read_after(const Readers *r, const IrInst *inst, Span read)
 {
     if (inst->op == IR_BARRIER || ir_is_step(inst))
         return (Span){0};
-    bool all_read = inst->op == IR_LOAD && inst->space == IR_SHARED &&
-                    bitset_has(r->common, inst->block->id) &&
-                    !bitset_has(r->differing, inst->args[0]->id);
-    return all_read ? hull(read, span_of(inst)) : read;
+    bool is_shared_result = inst->op == IR_LOAD && inst->space == IR_SHARED &&
+                            bitset_has(r->common, inst->block->id) &&
+                            !bitset_has(r->differing, inst->args[0]->id);
+    return is_shared_result ? hull(read, span_of(inst)) : read;
 }
 
 static void find_reads(Readers *r)
@@ -165,14 +178,15 @@ bool let_readers_finish(IrFunction *function, BlockShape shape)
 {
     Arena *arena = function->arena;
     uint32_t blocks = function->blocks.count, old_count = function->inst_count;
+    uint32_t threads = block_threads(shape);
     Readers r = {.function = function,
+                 .warp_count = threads ? (threads - 1) / CPU_WARP_LANES + 1 : CPU_MAX_BLOCK_WARPS,
                  .with_barrier = bitset_new(arena, blocks),
                  .phased = bitset_new(arena, blocks),
                  .differing = bitset_new(arena, old_count),
                  .common = bitset_new(arena, blocks)};
     find_barriers(&r);
-    bool is_one_warp = block_threads(shape) && block_threads(shape) <= CPU_WARP_LANES;
-    if (is_one_warp || bitset_is_empty(r.with_barrier))
+    if (r.warp_count == 1 || bitset_is_empty(r.with_barrier))
         return false;
 
     find_differing_values(&r);

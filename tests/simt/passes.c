@@ -314,6 +314,7 @@ static void warps_get_a_turn_only_before_a_common_result_is_overwritten(void **s
     assert_int_equal(turns_between("cells", "", "s", 32), 0);
     assert_int_equal(turns_between("cells", "bar.sync 0;", "s", 256), 0);
     assert_int_equal(turns_between("cells + 1024", "", "s", 256), 0);
+    assert_int_equal(turns_between("cells", "setp.ge.u32 p, x, 32; @p ret;", "s", 256), 1);
     assert_int_equal(turns_between("s + 4", "", "s", 256), 0);
 }
 

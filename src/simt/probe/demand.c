@@ -1,8 +1,8 @@
 // Finds what a kernel does with each bit of a value. A checker must not blame a load for bytes that
 // the program drops, or for padding that it only carries along.
+#include "simt/probe/demand.h"
 #include "simt/build.h"
 #include "simt/cfg.h"
-#include "simt/probe.h"
 
 enum { MAX_GUARD_DEPTH = 6, MAX_GUARD_STEPS = 64 };
 

@@ -1,129 +1,14 @@
-// Puts a PROBE at each place that a tool wants to hear of, and describes the place in a CpuSite.
-#include "simt/probe.h"
-
-#include "simt/build.h"
+// Probes loads, stores and atomics, and tells of each what a checker needs to judge it.
+#include "simt/probe/prober.h"
 
 #include <string.h>
 
 // How far a load's neighbours are looked for, in instructions and in bytes.
 enum { RECORD_WINDOW = 256, MAX_RECORD_BYTES = 1024 };
-enum { MAX_MERGED_LINES = 16, MAX_DERIVED_VALUES = 32 };
+enum { MAX_MERGED_LINES = 16 };
 
 _Static_assert((int)IR_PARAM == CPU_SPACE_PARAM && (int)IR_SHARED == CPU_SPACE_SHARED,
                "the spaces have the same numbers");
-
-typedef struct Prober {
-    IrFunction *kernel;
-    IrProbes *probes;
-    IrLocation *user_locations; // by block: the program's own latest line in it
-    IrLocation user_location;   // before the instruction in hand
-    const Origins *origins;
-    const Demand *demands;
-    bool reports_observations;
-} Prober;
-
-uint32_t probe_string(IrProbes *probes, const char *string)
-{
-    size_t size = strlen(string) + 1;
-    void **slot = map_slot(probes->arena, &probes->strings, string, size);
-    if (!*slot) {
-        *slot = (void *)(uintptr_t)(probes->text.count + 1);
-        for (size_t i = 0; i < size; i++)
-            VEC_PUSH(probes->arena, &probes->text, string[i]);
-    }
-    return (uintptr_t)*slot - 1;
-}
-
-static Prober new_prober(IrFunction *kernel)
-{
-    if (!kernel->probes) {
-        kernel->probes = ARENA_NEW(kernel->arena, IrProbes);
-        kernel->probes->arena = kernel->arena;
-        probe_string(kernel->probes, "");
-    }
-    return (Prober){.kernel = kernel,
-                    .probes = kernel->probes,
-                    .user_locations = ARENA_ARRAY(kernel->arena, IrLocation, kernel->blocks.count)};
-}
-
-// Places
-
-static bool is_in_library(IrLocation location)
-{
-    return location.file && cpu_is_library_file(location.file);
-}
-
-// Line tables in PTX do not say where a function was inlined, so this is the best guess.
-static void visit_all(Prober *p, void visit(Prober *, IrInst *))
-{
-    IR_EACH_BLOCK (block, p->kernel) {
-        if (block->dominator && block->dominator->id < block->id)
-            p->user_location = p->user_locations[block->dominator->id];
-        IR_EACH_INST (inst, block) {
-            if (inst->location.file && !is_in_library(inst->location) && !ir_is_leaf(inst))
-                p->user_location = inst->location;
-            visit(p, inst);
-        }
-        p->user_locations[block->id] = p->user_location;
-    }
-}
-
-static CpuPlace place_of(const Prober *p, IrLocation location)
-{
-    return (CpuPlace){probe_string(p->probes, location.file ? location.file : ""), location.line,
-                      location.column};
-}
-
-// The site stays valid until the next is added.
-static CpuSite *add_probe(const Prober *p, IrBuilder *b, CpuEvent event, uint32_t count,
-                          IrInst *const *operands)
-{
-    ir_emit(b, IR_PROBE, 0, p->probes->sites.count, count, operands);
-    VEC_PUSH(p->probes->arena, &p->probes->sites, (CpuSite){0});
-    CpuSite *site = memset(&VEC_LAST(&p->probes->sites), 0, sizeof *site);
-    site->event = event;
-    site->is_in_library = is_in_library(b->location);
-    site->place = place_of(p, b->location);
-    site->user_place =
-        site->is_in_library && p->user_location.file ? place_of(p, p->user_location) : site->place;
-    return site;
-}
-
-static IrBuilder builder_after(const Prober *p, const IrInst *inst)
-{
-    IrInst *next = inst->next;
-    while (next->op == IR_PICK)
-        next = next->next;
-    return (IrBuilder){p->kernel, inst->block, next, inst->location};
-}
-
-// Lines
-
-static bool is_same_line(IrLocation a, IrLocation b)
-{
-    return a.line == b.line && a.file == b.file;
-}
-
-void probe_lines(IrFunction *kernel)
-{
-    Prober p = new_prober(kernel);
-    VEC(IrLocation) seen = {0};
-    IR_EACH_BLOCK (block, kernel) {
-        seen.count = 0;
-        IR_EACH_INST (inst, block) {
-            bool is_new = inst->location.file && !inst->location.is_inherited;
-            VEC_EACH (location, &seen)
-                is_new &= !is_same_line(*location, inst->location);
-            if (!is_new || inst->op == IR_PICK)
-                continue;
-            VEC_PUSH(kernel->arena, &seen, inst->location);
-            IrBuilder b = ir_builder_before(kernel, inst);
-            add_probe(&p, &b, CPU_EVENT_LINE, 0, NULL);
-        }
-    }
-}
-
-// Accesses
 
 static unsigned access_bytes(const IrInst *access)
 {
@@ -277,7 +162,7 @@ static void find_merged_lines(const Prober *p, CpuSite *site, const IrInst *acce
     if (!choice || !next || !next->location.file || next->location.file != choice->location.file ||
         next->location.line - choice->location.line > MAX_MERGED_LINES || site->is_in_library)
         return;
-    site->place = site->user_place = place_of(p, choice->location);
+    site->place = site->user_place = probe_place(p, choice->location);
     site->last_line = next->location.line;
 }
 
@@ -382,80 +267,14 @@ static bool has_fences(const IrFunction *kernel)
 void probe_accesses(IrFunction *kernel, uint32_t sets)
 {
     Prober p = new_prober(kernel);
-    p.origins = find_origins(kernel, p.probes);
+    OriginTable origins = find_origins(kernel);
+    VEC_EACH (origin, &origins.all) {
+        origin->place.name = probe_string(&p, origin->name);
+        VEC_PUSH(kernel->arena, &p.probes->origins, origin->place);
+    }
+    p.origins = origins.values;
     p.demands = find_demands(kernel);
     p.reports_observations = sets & CPU_PROBE_SYNCS && has_fences(kernel);
     visit_all(&p, make_polls_volatile);
     visit_all(&p, visit_access);
-}
-
-// Syncs
-
-static void probe_barrier(const Prober *p, IrInst *barrier)
-{
-    IrBuilder b = ir_builder_before(p->kernel, barrier);
-    CpuSite *site = add_probe(p, &b, CPU_EVENT_ARRIVE, 2, barrier->args);
-    site->is_aligned = barrier->qualifiers & IR_ALIGNED;
-    site->waits = barrier->imm != IR_BARRIER_ARRIVE;
-    b = builder_after(p, barrier);
-    if (site->waits)
-        add_probe(p, &b, CPU_EVENT_DEPART, 1, barrier->args);
-}
-
-static void probe_exchange(const Prober *p, IrInst *exchange)
-{
-    IrBuilder b = {p->kernel, exchange->block, exchange->next, exchange->location};
-    IrInst *operands[] = {exchange->args[0], ir_emit(&b, IR_PICK, 32, 0, 1, &exchange)};
-    b = builder_after(p, exchange);
-    add_probe(p, &b, CPU_EVENT_WARP_SYNC, COUNT_OF(operands), operands);
-}
-
-// A lane may well shuffle from one that is absent, and drop what it gets. Here it surely does not.
-static bool is_stored_at_once(const IrInst *shuffle)
-{
-    const IrInst *derived[MAX_DERIVED_VALUES] = {shuffle}, *inst = shuffle->next;
-    for (unsigned steps = 0, count = 1; inst && steps < MAX_DERIVED_VALUES - 1;
-         steps++, inst = inst->next) {
-        bool depends = false;
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            for (unsigned j = 0; j < count; j++)
-                depends |= inst->args[i] == derived[j];
-        if (depends && inst->op == IR_STORE && inst->space == IR_GLOBAL)
-            return true;
-        bool may_drop = inst->op == IR_SELECT || inst->op == IR_AND || inst->op == IR_MUL;
-        if (depends && ir_is(inst, IR_PURE) && !may_drop)
-            derived[count++] = inst;
-    }
-    return false;
-}
-
-// The exchange's first pick is that of probe_exchange.
-static void probe_shuffle(const Prober *p, IrInst *shuffle)
-{
-    const IrInst *value = shuffle->args[0];
-    if (value->op != IR_PICK || value->args[0]->op != IR_EXCHANGE || !is_stored_at_once(shuffle))
-        return;
-    IrBuilder b = ir_builder_before(p->kernel, shuffle);
-    add_probe(p, &b, CPU_EVENT_SHUFFLE, 2, (IrInst *[]){shuffle->args[1], value->args[0]->next});
-}
-
-static void visit_sync(Prober *p, IrInst *inst)
-{
-    IrBuilder b = ir_builder_before(p->kernel, inst);
-    if (inst->op == IR_FENCE)
-        add_probe(p, &b, CPU_EVENT_FENCE, 0, NULL)->is_block_scoped = inst->imm == IR_BLOCK_SCOPE;
-    else if (inst->op == IR_BARRIER)
-        probe_barrier(p, inst);
-    else if (inst->op == IR_EXCHANGE)
-        probe_exchange(p, inst);
-    else if (inst->op == IR_SHUFFLE)
-        probe_shuffle(p, inst);
-    else if (inst->op == IR_YIELD)
-        add_probe(p, &b, CPU_EVENT_SPIN, 1, inst->args);
-}
-
-void probe_syncs(IrFunction *kernel)
-{
-    Prober p = new_prober(kernel);
-    visit_all(&p, visit_sync);
 }
