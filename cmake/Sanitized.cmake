@@ -23,7 +23,7 @@ file(CREATE_LINK ../../ordinary/lib/heddle/heddle-codegen ${HEDDLE_PRIVATE_DIR}/
 configure_file(cmake/sanitized-cc.in ${HEDDLE_BIN_DIR}/heddle-cc @ONLY)
 add_custom_target(heddle-codegen)
 
-foreach(part base ptx cpu driver runtime)
+foreach(part base ptx cpu client driver runtime)
     add_subdirectory(src/${part})
 endforeach()
 add_dependencies(test-programs heddle-driver heddle-runtime heddle-runtime-static heddle-ml)
