@@ -38,6 +38,7 @@ add_subdirectory(device)
 # These have kernels, which all of the above compile.
 add_subdirectory(src/library)
 add_subdirectory(src/blas)
+add_subdirectory(src/gemm)
 add_subdirectory(src/rand)
 add_subdirectory(src/fft)
 add_subdirectory(src/dnn)

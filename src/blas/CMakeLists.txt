@@ -10,11 +10,14 @@ heddle_library(heddle-blas
         level1.c
         level2.c
         level3.c
+        log.c
         lt.c
         lt_descriptors.c
         openblas.c
+        openblas_product.c
         operations.c
         product.c
+        ranges.c
         transfer.c
         types.c
         vector_product.c
@@ -28,5 +31,3 @@ set_source_files_properties(exports.c PROPERTIES COMPILE_OPTIONS "-g0;-O1")
 foreach(file combine factor pair product reduce substitute vector_product)
     heddle_kernels(heddle-blas kernels/${file}.cu DIVIDED)
 endforeach()
-
-add_subdirectory(gemm)

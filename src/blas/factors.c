@@ -105,8 +105,8 @@ Status blas_matinv(Call *call)
     Matrix lu = square_of(call, &call->A), inverse = square_of(call, &call->C);
     call_check(call, &call->infos, call->infos.data);
     TRY(call_begin(call));
-    TEMPORARY(factors);
-    TEMPORARY(pivots);
+    SCRATCH(factors);
+    SCRATCH(pivots);
     TRY(status_of(temporary_copy(&call->work, lu.type, call->batchCount, &factors, &lu)));
     TRY(status_of(temporary_take(&call->work, call->n * call->batchCount * sizeof(int), &pivots)));
     TRY(status_of(

@@ -1,8 +1,7 @@
-// Handles and their settings, statuses, and the log.
+// Handles and their settings, versions and statuses.
 #include "blas/handle.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -69,7 +68,7 @@ GETTER(cublasGetStream_v2, cudaStream_t, work.queue.stream)
 Status cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t bytes)
 {
     REQUIRE(is_handle(handle), NOT_INITIALIZED);
-    work_use_workspace(&handle->work, workspace, bytes);
+    handle->work.workspace = workspace_at(workspace, bytes);
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -93,11 +92,9 @@ Status cublasGetVersion_v2(cublasHandle_t handle, int *version)
 
 Status cublasGetProperty(libraryPropertyType type, int *value)
 {
-    static const int values[] = {[MAJOR_VERSION] = CUBLAS_VER_MAJOR,
-                                 [MINOR_VERSION] = CUBLAS_VER_MINOR,
-                                 [PATCH_LEVEL] = CUBLAS_VER_PATCH};
-    REQUIRE(value && type < COUNT_OF(values), INVALID_VALUE);
-    *value = values[type];
+    REQUIRE(value &&
+                version_part(type, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH, value),
+            INVALID_VALUE);
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -161,64 +158,4 @@ Status refuse_feature(const char *routine, const char *feature)
 void cublasXerbla(const char *routine, int parameter)
 {
     complain("%s: parameter %d has an illegal value", routine, parameter);
-}
-
-// The log
-
-static struct {
-    atomic_bool is_on;
-    _Atomic cublasLogCallback callback;
-    FILE *files[3]; // under the lock: the standard two, and one of our own
-} logger;
-
-Status cublasLoggerConfigure(int isOn, int toStdout, int toStderr, const char *path)
-{
-    FILE *file = NULL;
-    if (isOn && path && *path && !(file = fopen(path, "ae"))) {
-        complain("cublasLoggerConfigure cannot write to %s: %m", path);
-        return CUBLAS_STATUS_INVALID_VALUE;
-    }
-    pthread_mutex_lock(&lock);
-    if (logger.files[2])
-        fclose(logger.files[2]);
-    logger.files[0] = toStdout ? stdout : NULL;
-    logger.files[1] = toStderr ? stderr : NULL;
-    logger.files[2] = file;
-    logger.is_on = isOn;
-    pthread_mutex_unlock(&lock);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-Status cublasSetLoggerCallback(cublasLogCallback callback)
-{
-    logger.callback = callback;
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-Status cublasGetLoggerCallback(cublasLogCallback *callback)
-{
-    REQUIRE(callback, INVALID_VALUE);
-    *callback = logger.callback;
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-bool is_logging(void)
-{
-    return logger.is_on;
-}
-
-void log_line(const char *line)
-{
-    if (!logger.is_on)
-        return;
-    cublasLogCallback callback = logger.callback;
-    if (callback)
-        callback(line);
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < COUNT_OF(logger.files); i++)
-        if (logger.files[i]) {
-            fprintf(logger.files[i], "%s\n", line);
-            fflush(logger.files[i]);
-        }
-    pthread_mutex_unlock(&lock);
 }

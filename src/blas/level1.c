@@ -162,7 +162,7 @@ static Status reduce_with_openblas(Call *call, const Reduction *job)
     if (parts.part_length >= call->n || job->how >= REDUCE_LARGEST)
         return openblas_forward(call, whole);
 
-    TEMPORARY(partials);
+    SCRATCH(partials);
     unsigned count = divide_up(call->n, parts.part_length);
     TRY(status_of(temporary_take(&call->work, count * type_size(job->result_type), &partials)));
     parts.results = partials.data;
@@ -204,7 +204,7 @@ static Status give_number(Call *call, Reducing how)
     if (call->has_device_scalars)
         return reduce_to_device(call, how, result);
 
-    TEMPORARY(on_device);
+    SCRATCH(on_device);
     TRY(status_of(temporary_take(&call->work, size, &on_device)));
     TRY(reduce_to_device(call, how, on_device.data));
     TRY(status_of(driver.cuMemcpyDtoHAsync(result, (CUdeviceptr)on_device.data, size, stream)));

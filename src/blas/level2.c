@@ -56,7 +56,7 @@ Status blas_trmv(Call *call)
             call, (Forwarding){.uses = {{&call->A, a, READS, 0}, {&call->x, x, UPDATES, 0}}});
     if (call->traits & INVERSE)
         return status_of(solve(call->work, a, x, 1));
-    TEMPORARY(copy);
+    SCRATCH(copy);
     TRY(status_of(temporary_copy(&call->work, x.type, 1, &copy, &old_x)));
     return status_of(multiply(call->work, (Product){a, old_x, update_of(x, ONE, ZERO, 1)}));
 }

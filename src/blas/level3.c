@@ -87,7 +87,7 @@ Status blas_trmm(Call *call)
         return forward_by_side(
             call, (Forwarding){.uses = {{&call->A, a, READS, 0}, {&call->B, c, UPDATES, 0}}});
     }
-    TEMPORARY(copy);
+    SCRATCH(copy);
     if (needs_b && b.data == c.data)
         TRY(status_of(temporary_copy(&call->work, b.type, 1, &copy, &b)));
     return status_of(multiply(call->work, product_by_side(call, a, b, out)));

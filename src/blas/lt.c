@@ -234,8 +234,8 @@ Status cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matmul, cons
     REQUIRE(C != D || scalar_is(job->out.beta, 0) || matrix_is_same(&job->out.c, &job->out.d),
             INVALID_VALUE);
 
-    Work work = {.allows_tf32 = compute_allows_tf32(settings->compute, false)};
-    work_use_workspace(&work, workspace, workspaceBytes);
+    Work work = {.workspace = workspace_at(workspace, workspaceBytes),
+                 .allows_tf32 = compute_allows_tf32(settings->compute, false)};
     TRY(enter(handle, stream, &work));
     return status_of(run_plan(work, &plan));
 }

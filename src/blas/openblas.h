@@ -2,7 +2,7 @@
 // split among the device's workers, and has no threads of its own.
 #pragma once
 
-#include "blas/operations.h"
+#include "blas/ranges.h"
 
 // Any routine of the Fortran interface. It ignores the arguments that it does not have.
 typedef void FortranRoutine(void *, void *, void *, void *, void *, void *, void *, void *, void *,
@@ -10,6 +10,7 @@ typedef void FortranRoutine(void *, void *, void *, void *, void *, void *, void
 
 // NULL if OpenBLAS lacks it, is not installed or is switched off.
 void *openblas_find(const char *symbol);
+FortranRoutine *openblas_gemm(unsigned type); // in the precision that computes this type
 
 // How many parts are worth making of work that takes as long as reading this many elements.
 uint64_t parts_worth(Work work, double cost);
@@ -21,16 +22,3 @@ bool openblas_can_multiply(const Product *job);
 
 // The matrices are plain and of one precision, C is D, and there is no epilogue.
 CUresult openblas_multiply(Work work, const Product *job);
-
-// These tell a checker what a task uses. Like its visitor, they return false on a bad range.
-typedef enum Usage { IGNORES = 0, READS = 1, WRITES = 2, UPDATES = READS | WRITES } Usage;
-
-// Of an output that is first multiplied by beta. It may hold anything if that turns out to be zero.
-static inline Usage usage_under(Scalar beta)
-{
-    return beta.device || scalar_is(beta, 0) ? WRITES : UPDATES;
-}
-
-bool list_matrix(const Matrix *matrix, int64_t batch, Usage usage, NativeVisitor *visit,
-                 void *state);
-bool list_scalar(Scalar scalar, NativeVisitor *visit, void *state);

@@ -52,50 +52,20 @@ ScalarBytes scalar_bytes(Scalar scalar, unsigned type)
 
 // Temporary memory
 
-enum { TEMPORARY_ALIGNMENT = 256 };
-
-void work_use_workspace(Work *work, void *workspace, size_t bytes)
-{
-    size_t skipped = -(uintptr_t)workspace % TEMPORARY_ALIGNMENT;
-    bool is_usable = workspace && bytes > skipped;
-    work->workspace = is_usable ? (char *)workspace + skipped : NULL;
-    work->workspace_bytes = is_usable ? bytes - skipped : 0;
-}
-
-CUresult temporary_take(Work *work, size_t bytes, Temporary *temporary)
-{
-    bytes = align_up(max_u64(bytes, 1), TEMPORARY_ALIGNMENT);
-    if (bytes > work->workspace_bytes) {
-        temporary->queue = work->queue;
-        return scratch_take(work->queue, bytes, &temporary->data);
-    }
-    temporary->data = work->workspace;
-    work->workspace += bytes;
-    work->workspace_bytes -= bytes;
-    return CUDA_SUCCESS;
-}
-
-void temporary_give_back(Temporary *temporary)
-{
-    if (temporary->queue.device)
-        scratch_give_back(temporary->queue, temporary->data);
-}
-
-CUresult temporary_matrix(Work *work, int64_t batch, Temporary *temporary, Matrix *matrix)
+CUresult temporary_matrix(Work *work, int64_t batch, Scratch *scratch, Matrix *matrix)
 {
     unsigned size = type_size(matrix->type);
     int64_t leading = align_up(matrix->rows, PACK_BYTES / size), each, bytes;
     if (__builtin_mul_overflow(leading, matrix->columns, &each) ||
         __builtin_mul_overflow(each, batch * size, &bytes))
         return CUDA_ERROR_OUT_OF_MEMORY;
-    TRY(temporary_take(work, bytes, temporary));
-    *matrix = matrix_dense(temporary->data, matrix->type, matrix->rows, matrix->columns, leading);
+    TRY(temporary_take(work, bytes, scratch));
+    *matrix = matrix_dense(scratch->data, matrix->type, matrix->rows, matrix->columns, leading);
     matrix->batch_step = batch > 1 ? each : 0;
     return CUDA_SUCCESS;
 }
 
-CUresult temporary_copy(Work *work, unsigned type, int64_t batch, Temporary *temporary,
-                        Matrix *matrix)
+CUresult temporary_copy(Work *work, unsigned type, int64_t batch, Scratch *scratch, Matrix *matrix)
 {
     if (!matrix->is_indirect && !matrix->batch_step)
         batch = 1;
@@ -103,7 +73,7 @@ CUresult temporary_copy(Work *work, unsigned type, int64_t batch, Temporary *tem
     bool is_turned = matrix->columns > 1 && matrix_is_row_major(matrix);
     Matrix from = is_turned ? matrix_transposed(*matrix) : *matrix, to = from;
     to.type = type;
-    TRY(temporary_matrix(work, batch, temporary, &to));
+    TRY(temporary_matrix(work, batch, scratch, &to));
     *matrix = is_turned ? matrix_transposed(to) : to;
     return copy_matrix(*work, from, to, batch);
 }
@@ -230,7 +200,7 @@ CUresult reduce(Work work, Reduction job)
     uint64_t loads = divide_up(job.x.rows, elements_at_once(job.has_packs, &job.x));
     unsigned blocks = min_u64(divide_up(loads, LEAST_LOADS * BLOCK_THREADS),
                               BLOCKS_FOR_MULTIPROCESSOR * work.queue.device->multiprocessors);
-    TEMPORARY(partials);
+    SCRATCH(partials);
     if (blocks > 1) {
         TRY(temporary_take(&work, blocks * PARTIAL_BYTES, &partials));
         job.partials = partials.data;

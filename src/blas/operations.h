@@ -8,8 +8,7 @@
 // Where an operation runs, and what it may use.
 typedef struct Work {
     Queue queue;
-    char *workspace; // the program's, which comes before scratch memory
-    size_t workspace_bytes;
+    Workspace workspace;
     bool allows_tf32;
 } Work;
 
@@ -52,27 +51,17 @@ static inline Outcome update_of(Matrix d, Scalar alpha, Scalar beta, int64_t bat
 
 // Temporary memory
 
-// It may be NULL, and need not be aligned.
-void work_use_workspace(Work *work, void *workspace, size_t bytes);
-
-typedef struct Temporary {
-    void *data;
-    Queue queue; // has no device if the memory is the workspace's
-} Temporary;
-
-// Declares one that is given back at the end of the enclosing block.
-#define TEMPORARY(name) __attribute__((cleanup(temporary_give_back))) Temporary name = {0}
-
 // What it takes from the workspace is lost to `work`, which is the caller's own copy.
-CUresult temporary_take(Work *work, size_t bytes, Temporary *temporary);
-void temporary_give_back(Temporary *temporary);
+static inline CUresult temporary_take(Work *work, size_t bytes, Scratch *scratch)
+{
+    return scratch_take(work->queue, &work->workspace, bytes, scratch);
+}
 
 // Gives a dense matrix of a type and a shape its memory and its steps.
-CUresult temporary_matrix(Work *work, int64_t batch, Temporary *temporary, Matrix *matrix);
+CUresult temporary_matrix(Work *work, int64_t batch, Scratch *scratch, Matrix *matrix);
 
 // Replaces a view by a dense copy of this type.
-CUresult temporary_copy(Work *work, unsigned type, int64_t batch, Temporary *temporary,
-                        Matrix *matrix);
+CUresult temporary_copy(Work *work, unsigned type, int64_t batch, Scratch *scratch, Matrix *matrix);
 
 // Operations
 

@@ -1,7 +1,7 @@
-// Chooses how to multiply two views: with the device's fast product of plain matrices (gemm/ on a
-// GPU, OpenBLAS on the CPU), with that on plain copies, or with the general kernel.
-#include "blas/gemm/gemm.h"
+// Chooses how to multiply two views: with the device's fast product of plain matrices (src/gemm on
+// a GPU, OpenBLAS on the CPU), with that on plain copies, or with the general kernel.
 #include "blas/openblas.h"
+#include "gemm/gemm.h"
 
 extern const KernelFile product_kernels;
 
@@ -50,16 +50,10 @@ static CUresult multiply_tuned(Work work, const Product *job)
                                                  [ACTIVATION_GELU] = GEMM_GELU};
     const Outcome *out = &job->out;
     const Matrix *c = scalar_is(out->beta, 0) ? &out->d : &out->c;
-    bool is_on_device = out->alpha.device;
-    unsigned scalar = is_on_device                ? out->alpha.type
+    unsigned scalar = out->alpha.device           ? out->alpha.type
+                      : out->beta.device          ? out->beta.type
                       : out->d.type == CUDA_R_32I ? CUDA_R_32I
                                                   : type_precision(out->d.type);
-    ScalarBytes alpha = {0}, beta = {0};
-    if (is_on_device != (out->beta.device != NULL))
-        return CUDA_ERROR_NOT_SUPPORTED;
-    if (!is_on_device)
-        alpha = scalar_bytes(out->alpha, scalar), beta = scalar_bytes(out->beta, scalar);
-
     Gemm gemm = {.m = out->d.rows,
                  .n = out->d.columns,
                  .k = job->a.columns,
@@ -68,23 +62,19 @@ static CUresult multiply_tuned(Work work, const Product *job)
                  .transpose_b = plain_form(&job->b).is_transposed,
                  .input = job->a.type,
                  .output = out->d.type,
-                 .scalar = scalar,
                  .allow_tf32 = work.allows_tf32,
                  .has_pointer_arrays = out->d.is_indirect,
-                 .alpha = is_on_device ? out->alpha.device : &alpha,
-                 .beta = is_on_device ? out->beta.device : &beta,
-                 .scalars_on_device = is_on_device,
+                 .alpha = {(CUdeviceptr)out->alpha.device, out->alpha.real, scalar},
+                 .beta = {(CUdeviceptr)out->beta.device, out->beta.real, scalar},
                  .bias = (CUdeviceptr)out->bias.data,
                  .bias_type = out->bias.type,
                  .bias_stride = out->bias.batch_step,
-                 .activation = activations[out->activation],
-                 .workspace = (CUdeviceptr)work.workspace,
-                 .workspace_bytes = work.workspace_bytes};
+                 .activation = activations[out->activation]};
     bool fits = describe(&job->a, &gemm, &gemm.a) && describe(&job->b, &gemm, &gemm.b) &&
                 describe(c, &gemm, &gemm.c) && describe(&out->d, &gemm, &gemm.d) &&
                 is_column_major(c) && is_column_major(&out->d) && c->type == out->d.type &&
                 (!out->bias.data || out->bias.column_step == 0);
-    return fits ? gemm_launch(work.queue, &gemm) : CUDA_ERROR_NOT_SUPPORTED;
+    return fits ? gemm_launch(work.queue, work.workspace, &gemm) : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 // Staging
@@ -109,8 +99,8 @@ static Matrix as_reals(Matrix matrix)
 // method. The scalars are on the host, and beta is real.
 static CUresult multiply_complex(Work work, Product job)
 {
-    TEMPORARY(a);
-    TEMPORARY(b);
+    SCRATCH(a);
+    SCRATCH(b);
     int64_t batch = job.out.batch;
     Matrix wide = {.type = job.a.type, .rows = job.a.rows, .columns = 2 * job.a.columns};
     TRY(temporary_matrix(&work, batch, &a, &wide));
@@ -155,9 +145,9 @@ static CUresult multiply_in_stages(Work work, Product job)
 {
     Outcome out = job.out;
     unsigned type = type_precision(out.d.type);
-    TEMPORARY(a);
-    TEMPORARY(b);
-    TEMPORARY(d);
+    SCRATCH(a);
+    SCRATCH(b);
+    SCRATCH(d);
     if (!is_ready(&job.a, type))
         TRY(temporary_copy(&work, type, out.batch, &a, &job.a));
     if (!is_ready(&job.b, type))

@@ -1,23 +1,5 @@
 // Copies vectors and matrices between the host and the device.
-#include "blas/transfer.h"
-
 #include "blas/handle.h"
-
-CUresult copy_columns(CUstream stream, size_t bytes, size_t count, const void *from,
-                      size_t from_pitch, void *to, size_t to_pitch)
-{
-    if (count == 1 || (from_pitch == bytes && to_pitch == bytes))
-        return driver.cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes * count, stream);
-    CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
-                          .srcDevice = (CUdeviceptr)from,
-                          .srcPitch = from_pitch,
-                          .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
-                          .dstDevice = (CUdeviceptr)to,
-                          .dstPitch = to_pitch,
-                          .WidthInBytes = bytes,
-                          .Height = count};
-    return driver.cuMemcpy2DAsync(&copy, stream);
-}
 
 // Without a stream it waits.
 static Status transfer_matrix(__BLAS_MATRIX_COPY(int64_t), const cudaStream_t *stream)
@@ -27,8 +9,8 @@ static Status transfer_matrix(__BLAS_MATRIX_COPY(int64_t), const cudaStream_t *s
         return CUBLAS_STATUS_SUCCESS;
     REQUIRE(columns == 1 || (lda >= rows && ldb >= rows), INVALID_VALUE);
     TRY(status_of(queue_enter(&(Queue){0})));
-    CUresult result = copy_columns(stream ? *stream : NULL, rows * elementSize, columns, A,
-                                   lda * elementSize, B, ldb * elementSize);
+    CUresult result = copy_runs(stream ? *stream : NULL, B, ldb * elementSize, A, lda * elementSize,
+                                rows * elementSize, columns);
     REQUIRE(!result && (stream || !driver.cuStreamSynchronize(NULL)), MAPPING_ERROR);
     return CUBLAS_STATUS_SUCCESS;
 }

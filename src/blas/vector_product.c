@@ -71,7 +71,7 @@ CUresult multiply_vector(Work work, Product job)
     sliced.slice_length = align_up(divide_up(a->columns, slices), lanes * width);
     slices = divide_up(a->columns, sliced.slice_length);
 
-    TEMPORARY(memory);
+    SCRATCH(memory);
     Matrix sums = {.type = type, .rows = a->rows, .columns = slices};
     TRY(temporary_matrix(&work, job.out.batch, &memory, &sums));
     sliced.product.out = update_of(sums, job.out.alpha, ZERO, job.out.batch);

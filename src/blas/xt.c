@@ -1,7 +1,6 @@
 // cuBLASXt. The tiles of C are dealt out to the devices, each of which copies in what a tile needs,
 // a block at a time.
 #include "blas/call.h"
-#include "blas/transfer.h"
 
 #pragma GCC visibility push(default)
 #include <cublasXt.h>
@@ -81,17 +80,17 @@ static CUresult transfer(Work work, Matrix from, Matrix to)
     if (matrix_is_row_major(&from) || matrix_is_row_major(&to))
         from = matrix_transposed(from), to = matrix_transposed(to);
     size_t size = type_size(from.type);
-    return copy_columns(work.queue.stream, from.rows * size, from.columns,
-                        (char *)from.data + from.offset * size, from.column_step * size,
-                        (char *)to.data + to.offset * size, to.column_step * size);
+    return copy_runs(work.queue.stream, (char *)to.data + to.offset * size, to.column_step * size,
+                     (char *)from.data + from.offset * size, from.column_step * size,
+                     from.rows * size, from.columns);
 }
 
 // Replaces a view by one on the device.
-static CUresult bring(Work *work, bool is_read, Temporary *temporary, Matrix *matrix)
+static CUresult bring(Work *work, bool is_read, Scratch *scratch, Matrix *matrix)
 {
     bool is_turned = matrix_is_row_major(matrix);
     Matrix original = *matrix, stored = is_turned ? matrix_transposed(original) : original;
-    TRY(temporary_matrix(work, 1, temporary, &stored));
+    TRY(temporary_matrix(work, 1, scratch, &stored));
     *matrix = is_turned ? matrix_transposed(stored) : stored;
     matrix->is_conjugated = original.is_conjugated;
     return is_read ? transfer(*work, original, *matrix) : CUDA_SUCCESS;
@@ -99,14 +98,14 @@ static CUresult bring(Work *work, bool is_read, Temporary *temporary, Matrix *ma
 
 static CUresult multiply_tile(Work work, Product tile, int64_t block)
 {
-    TEMPORARY(c);
+    SCRATCH(c);
     Matrix sum = tile.out.d;
     TRY(bring(&work, !scalar_is(tile.out.beta, 0), &c, &sum));
     Outcome out = update_of(sum, tile.out.alpha, tile.out.beta, 1);
     int64_t length = scalar_is(out.alpha, 0) ? 0 : tile.a.columns;
     for (int64_t first = 0; first == 0 || first < length; first += block, out.beta = ONE) {
-        TEMPORARY(a);
-        TEMPORARY(b);
+        SCRATCH(a);
+        SCRATCH(b);
         Span terms = {first, min_u64(first + block, length)};
         Product step = {matrix_columns(tile.a, terms), matrix_rows(tile.b, terms), out};
         TRY(bring(&work, length > 0, &a, &step.a));
@@ -148,7 +147,7 @@ static void *run_share(void *argument)
         return NULL;
     CUresult queued = multiply_tiles(share), finished = driver.cuStreamSynchronize(NULL);
     share->result = queued ? queued : finished;
-    driver.cuCtxPopCurrent(&(CUcontext){0});
+    context_pop();
     return NULL;
 }
 

@@ -3,6 +3,7 @@ heddle_library(heddle-dnn
         arithmetic.c
         batch_norm.c
         convolution.c
+        convolution_settings.c
         handle.c
         layers.c
         pooling.c
@@ -13,6 +14,7 @@ heddle_library(heddle-dnn
         implicit/lower.c
         implicit/plan.c
         native/convolution.c
+        native/dnnl.c
         native/maxima.c
         native/onednn.c
         native/ranges.c

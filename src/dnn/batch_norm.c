@@ -66,8 +66,8 @@ static cudnnStatus_t measure_batch(NormCall *call, Scratch *scratch)
 {
     if (!call->job.mean) {
         size_t bytes = tensor_bytes(call->parameters);
-        TRY(scratch_begin(scratch, 2 * bytes));
-        call->job.mean = scratch->memory;
+        TRY(borrow(call->layer.queue, 2 * bytes, scratch));
+        call->job.mean = scratch->data;
         call->job.spread = call->job.mean + bytes / sizeof(float);
     }
     return reduce_batch(call, "dnn_moments");
@@ -129,7 +129,7 @@ cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
     call.job.mean = saved_mean;
     call.job.spread = saved_inverse_deviation;
 
-    SCRATCH(statistics, layer->queue);
+    SCRATCH(statistics);
     TRY(measure_batch(&call, &statistics));
     if (adds) {
         TRY(blend_into(layer->queue, &addend, OVERWRITE, &layer->out));
@@ -163,8 +163,8 @@ static cudnnStatus_t undo_activation(NormCall *call, const Activation *activatio
     if (dz) {
         TRY(tensor_bind(&relu.out, dz->descriptor, dz->data, &relu.y));
     } else {
-        TRY(scratch_begin(scratch, tensor_count(&relu.y) * sizeof(float)));
-        relu.out = tensor_of_floats(&relu.y, scratch->memory);
+        TRY(borrow(relu.queue, tensor_count(&relu.y) * sizeof(float), scratch));
+        relu.out = tensor_of_floats(&relu.y, scratch->data);
     }
     call->layer.dy = relu.out;
     call->job.dy = array_of(&relu.out);
@@ -196,17 +196,17 @@ cudnnStatus_t cudnnBatchNormalizationBackwardEx(
     call.job.mean = (float *)saved_mean;
     call.job.spread = (float *)saved_inverse_deviation;
 
-    SCRATCH(gradient, layer->queue);
-    SCRATCH(statistics, layer->queue);
-    SCRATCH(sums, layer->queue);
+    SCRATCH(gradient);
+    SCRATCH(statistics);
+    SCRATCH(sums);
     if (activates)
         TRY(undo_activation(&call, activation,
                             ops == CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION ? &GIVEN(dz) : NULL,
                             &gradient));
     if (!saved_mean)
         TRY(measure_batch(&call, &statistics));
-    TRY(scratch_begin(&sums, 2 * tensor_bytes(parameter_desc)));
-    call.job.gradient_sums = sums.memory;
+    TRY(borrow(layer->queue, 2 * tensor_bytes(parameter_desc), &sums));
+    call.job.gradient_sums = sums.data;
     TRY(reduce_batch(&call, "dnn_gradient_sums"));
     return map_batch(&call, "dnn_normalize_backward");
 }

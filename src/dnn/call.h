@@ -68,21 +68,7 @@ static const Blend OVERWRITE = {1, 0};
         return CUDNN_STATUS_SUCCESS;                                                   \
     }
 
-// Scratch memory that is given back, in stream order, at the end of the enclosing block.
-typedef struct {
-    Queue queue;
-    void *memory;
-} Scratch;
-
-#define SCRATCH(name, its_queue) \
-    __attribute__((cleanup(scratch_end))) Scratch name = {its_queue, NULL}
-
-static inline cudnnStatus_t scratch_begin(Scratch *scratch, size_t bytes)
+static inline cudnnStatus_t borrow(Queue queue, size_t bytes, Scratch *scratch)
 {
-    return status_of(scratch_take(scratch->queue, bytes, &scratch->memory));
-}
-
-static inline void scratch_end(Scratch *scratch)
-{
-    scratch_give_back(scratch->queue, scratch->memory);
+    return status_of(scratch_take(queue, NULL, bytes, scratch));
 }

@@ -1,149 +1,10 @@
-// The convolution's descriptor, its queries, and the choice of a way to compute it.
+// A convolution's calls: their checks, the choice of a way to compute it, and the queries about
+// that.
 #include "dnn/convolution.h"
 
-#include "dnn/window.h"
+#include "dnn/convolution_settings.h"
 
 #include <string.h>
-
-typedef struct cudnnConvolutionStruct {
-    WindowShape shape; // whose sizes come from the filter
-    cudnnConvolutionMode_t mode;
-    cudnnDataType_t compute_type;
-    cudnnMathType_t math;
-    int groups;
-} Settings;
-
-DEFINE_DESCRIPTOR(Convolution, .groups = 1)
-
-cudnnStatus_t cudnnSetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution, int rank,
-                                              const int pads[], const int strides[],
-                                              const int dilations[], cudnnConvolutionMode_t mode,
-                                              cudnnDataType_t compute_type)
-{
-    REQUIRE(convolution && dilations);
-    REQUIRE_AT_MOST(mode, CUDNN_CROSS_CORRELATION);
-    REQUIRE_AT_MOST(compute_type, CUDNN_DATA_FP4_E2M1);
-    TRY(window_set(&convolution->shape, rank, NULL, pads, strides, dilations));
-    convolution->mode = mode;
-    convolution->compute_type = compute_type;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnSetConvolution2dDescriptor(cudnnConvolutionDescriptor_t convolution, int pad_h,
-                                              int pad_w, int stride_h, int stride_w, int dilation_h,
-                                              int dilation_w, cudnnConvolutionMode_t mode,
-                                              cudnnDataType_t compute_type)
-{
-    return cudnnSetConvolutionNdDescriptor(convolution, 2, (int[]){pad_h, pad_w},
-                                           (int[]){stride_h, stride_w},
-                                           (int[]){dilation_h, dilation_w}, mode, compute_type);
-}
-
-cudnnStatus_t cudnnGetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution,
-                                              int capacity, int *rank, int pads[], int strides[],
-                                              int dilations[], cudnnConvolutionMode_t *mode,
-                                              cudnnDataType_t *compute_type)
-{
-    REQUIRE(convolution && capacity >= 0);
-    const WindowShape *shape = &convolution->shape;
-    GIVE(rank, shape->rank);
-    GIVE(mode, convolution->mode);
-    GIVE(compute_type, convolution->compute_type);
-    give_list(window_list(shape, shape->window.pads), shape->rank, capacity, pads);
-    give_list(window_list(shape, shape->window.strides), shape->rank, capacity, strides);
-    give_list(window_list(shape, shape->window.dilations), shape->rank, capacity, dilations);
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnGetConvolution2dDescriptor(cudnnConvolutionDescriptor_t convolution, int *pad_h,
-                                              int *pad_w, int *stride_h, int *stride_w,
-                                              int *dilation_h, int *dilation_w,
-                                              cudnnConvolutionMode_t *mode,
-                                              cudnnDataType_t *compute_type)
-{
-    int numbers[6] = {0};
-    REQUIRE(convolution && convolution->shape.rank == 2);
-    TRY(cudnnGetConvolutionNdDescriptor(convolution, 2, NULL, numbers, numbers + 2, numbers + 4,
-                                        mode, compute_type));
-    give_four(numbers, pad_h, pad_w, stride_h, stride_w);
-    GIVE(dilation_h, numbers[4]);
-    GIVE(dilation_w, numbers[5]);
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnSetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution, int groups)
-{
-    REQUIRE(convolution && groups > 0);
-    convolution->groups = groups;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnGetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution, int *groups)
-{
-    REQUIRE(convolution && groups);
-    *groups = convolution->groups;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnSetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
-                                          cudnnMathType_t math)
-{
-    REQUIRE(convolution);
-    REQUIRE_AT_MOST(math, CUDNN_FMA_MATH);
-    convolution->math = math;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnGetConvolutionMathType(cudnnConvolutionDescriptor_t convolution,
-                                          cudnnMathType_t *math)
-{
-    REQUIRE(convolution && math);
-    *math = convolution->math;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-// Shapes
-
-// Completes the window with the filter's sizes, and gives `y` the output's.
-static cudnnStatus_t find_output(const Settings *settings, const Tensor *x, const Tensor *w,
-                                 Window *window, Tensor *y)
-{
-    REQUIRE(settings && x && w && w->rank == x->rank && w->rank == settings->shape.rank + 2);
-    REQUIRE((int64_t)w->sizes[1] * settings->groups == x->sizes[1] &&
-            w->sizes[0] % settings->groups == 0);
-    WindowShape shape = settings->shape;
-    Image filter = image_of(w);
-    for (int axis = 0; axis < SPATIAL_RANK; axis++)
-        shape.window.sizes[axis] = filter.sizes[2 + axis];
-    TRY(window_output(&shape, x, y));
-    y->sizes[1] = w->sizes[0];
-    *window = shape.window;
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnGetConvolutionNdForwardOutputDim(cudnnConvolutionDescriptor_t convolution,
-                                                    cudnnTensorDescriptor_t x_desc,
-                                                    cudnnFilterDescriptor_t w_desc, int rank,
-                                                    int sizes[])
-{
-    Tensor y;
-    Window window;
-    TRY(find_output(convolution, x_desc, tensor_of_filter(w_desc), &window, &y));
-    REQUIRE(sizes && rank == y.rank);
-    give_list(y.sizes, rank, rank, sizes);
-    return CUDNN_STATUS_SUCCESS;
-}
-
-cudnnStatus_t cudnnGetConvolution2dForwardOutputDim(cudnnConvolutionDescriptor_t convolution,
-                                                    cudnnTensorDescriptor_t x_desc,
-                                                    cudnnFilterDescriptor_t w_desc, int *n, int *c,
-                                                    int *h, int *w)
-{
-    int sizes[4] = {0};
-    TRY(cudnnGetConvolutionNdForwardOutputDim(convolution, x_desc, w_desc, 4, sizes));
-    give_four(sizes, n, c, h, w);
-    return CUDNN_STATUS_SUCCESS;
-}
 
 // The descriptors of a call, by Role.
 typedef struct {
@@ -259,7 +120,7 @@ cudnnStatus_t cudnnConvolutionBiasActivationForward(
     cudnnTensorDescriptor_t y_desc, void *y)
 {
     Request request = {handle, FORWARD, convolution, {x_desc, tensor_of_filter(w_desc), y_desc}};
-    Workspace space = {workspace, workspace_bytes};
+    Workspace space = workspace_at(workspace, workspace_bytes);
     Queue queue;
     Convolution product;
     Blend factors;
@@ -376,10 +237,11 @@ static cudnnStatus_t time_on_zeros(const Request *request, int capacity, int *co
     TRY(describe(request, &queue, &convolution));
     size_t starts[ROLE_COUNT + 1] = {0};
     for (Role role = 0; role < ROLE_COUNT; role++)
-        starts[role + 1] = starts[role] + align_up(tensor_bytes(request->tensors[role]), 256);
-    SCRATCH(tensors, queue);
-    TRY(scratch_begin(&tensors, starts[ROLE_COUNT]));
-    char *zeros = tensors.memory;
+        starts[role + 1] =
+            starts[role] + align_up(tensor_bytes(request->tensors[role]), SCRATCH_ALIGNMENT);
+    SCRATCH(tensors);
+    TRY(borrow(queue, starts[ROLE_COUNT], &tensors));
+    char *zeros = tensors.data;
     TRY(status_of(driver.cuMemsetD8Async((CUdeviceptr)zeros, 0, starts[OUTPUT], queue.stream)));
     return time_algorithms(request,
                            ARGUMENTS(zeros, zeros + starts[SECOND_INPUT], zeros + starts[OUTPUT]),
@@ -440,8 +302,8 @@ static cudnnStatus_t count_algorithms(cudnnHandle_t handle, Direction direction,
         size_t workspace_bytes)                                                                    \
     {                                                                                              \
         return time_algorithms(REQUEST(DIR), ARGUMENTS(a, b, out),                                 \
-                               (Workspace){workspace, workspace_bytes}, workspace_bytes, capacity, \
-                               count, results);                                                    \
+                               workspace_at(workspace, workspace_bytes), workspace_bytes,          \
+                               capacity, count, results);                                          \
     }                                                                                              \
     cudnnStatus_t cudnnGetConvolution##Name##WorkspaceSize(                                        \
         cudnnHandle_t handle, A a_desc, B b_desc, cudnnConvolutionDescriptor_t convolution,        \
@@ -455,7 +317,7 @@ static cudnnStatus_t count_algorithms(cudnnHandle_t handle, Direction direction,
         void *workspace, size_t workspace_bytes, const void *beta, Out out_desc, void *out)        \
     {                                                                                              \
         return convolve(REQUEST(DIR), algorithm, ARGUMENTS(a, b, out), alpha, beta,                \
-                        (Workspace){workspace, workspace_bytes});                                  \
+                        workspace_at(workspace, workspace_bytes));                                 \
     }
 
 __CUDNN_DIRECTIONS(DEFINE_DIRECTION)

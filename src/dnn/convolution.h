@@ -26,12 +26,6 @@ static inline Image *image_in(Convolution *convolution, Role role)
     return images[convolution->direction][role];
 }
 
-// Device memory of the caller's. What needs more takes scratch memory.
-typedef struct {
-    void *memory;
-    size_t bytes;
-} Workspace;
-
 // The fast paths. Each may decline, with nothing written, by returning DECLINED.
 #define DECLINED CUDNN_STATUS_NOT_SUPPORTED
 

@@ -20,11 +20,7 @@ size_t cudnnGetMaxDeviceVersion(void)
 
 cudnnStatus_t cudnnGetProperty(libraryPropertyType property, int *value)
 {
-    static const int PARTS[] = {[MAJOR_VERSION] = CUDNN_MAJOR,
-                                [MINOR_VERSION] = CUDNN_MINOR,
-                                [PATCH_LEVEL] = CUDNN_PATCHLEVEL};
-    REQUIRE(value && (unsigned)property < COUNT_OF(PARTS));
-    *value = PARTS[property];
+    REQUIRE(value && version_part(property, CUDNN_MAJOR, CUDNN_MINOR, CUDNN_PATCHLEVEL, value));
     return CUDNN_STATUS_SUCCESS;
 }
 

@@ -136,9 +136,9 @@ cudnnStatus_t launch_reduction(Queue queue, const char *name, Fold fold, const v
     if (splits <= 1)
         return launch_fold(queue, name, &fold, job);
 
-    SCRATCH(partials, queue);
-    TRY(scratch_begin(&partials, element_count(&fold.kept) * splits * sizeof(Pair)));
-    fold.partials = partials.memory;
+    SCRATCH(partials);
+    TRY(borrow(queue, element_count(&fold.kept) * splits * sizeof(Pair), &partials));
+    fold.partials = partials.data;
     fold.splits = divisor_of(splits);
     TRY(launch_fold(queue, name, &fold, job));
 

@@ -14,6 +14,7 @@ heddle_library(heddle-fft
         problem.c
         schedule.c
         spread.c
+        spread_calls.c
         table.c
         transform.c
         kernel/access.c

@@ -104,7 +104,7 @@ cufftResult cufftXtExec(cufftHandle handle, void *input, void *output, int direc
     cufftResult result =
         transform_run(member->transform, (Queue){member->queue.device, plan->stream}, input, output,
                       member->work_bytes ? member->work : NULL, is_inverse);
-    member_leave();
+    context_pop();
     return result;
 }
 
@@ -155,15 +155,11 @@ cufftResult cufftGetVersion(int *version)
 
 cufftResult cufftGetProperty(libraryPropertyType type, int *value)
 {
-    static const int parts[] = {[MAJOR_VERSION] = CUFFT_VER_MAJOR,
-                                [MINOR_VERSION] = CUFFT_VER_MINOR,
-                                [PATCH_LEVEL] = CUFFT_VER_PATCH};
-    if (type >= COUNT_OF(parts))
-        return CUFFT_INVALID_TYPE;
     if (!value)
         return CUFFT_INVALID_VALUE;
-    *value = parts[type];
-    return CUFFT_SUCCESS;
+    return version_part(type, CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH, value)
+               ? CUFFT_SUCCESS
+               : CUFFT_INVALID_TYPE;
 }
 
 static cufftResult find_property(cufftHandle handle, cufftProperty property, long long **place)

@@ -67,15 +67,7 @@ cufftResult plan_find_made(cufftHandle handle, Plan **plan)
 
 cufftResult member_enter(const Member *member)
 {
-    unsigned long long id;
-    if (!member->context || driver.cuCtxGetId(member->context, &id) || id != member->context_id)
-        return CUFFT_INVALID_PLAN;
-    return status_of(driver.cuCtxPushCurrent(member->context), CUFFT_INVALID_PLAN);
-}
-
-void member_leave(void)
-{
-    driver.cuCtxPopCurrent(&(CUcontext){0});
+    return status_of(owner_push(member->owner), CUFFT_INVALID_PLAN);
 }
 
 void member_set_work(Member *member, void *work)
@@ -83,7 +75,7 @@ void member_set_work(Member *member, void *work)
     if (member->owns_work && member_enter(member) == CUFFT_SUCCESS) {
         BESIDE_CAPTURE;
         driver.cuMemFree((CUdeviceptr)member->work);
-        member_leave();
+        context_pop();
     }
     member->work = work;
     member->owns_work = false;
@@ -96,7 +88,7 @@ static void member_clear(Member *member)
         transform_unload(member->transform);
         if (member->queue.stream)
             driver.cuStreamDestroy(member->queue.stream);
-        member_leave();
+        context_pop();
     }
     transform_free(member->transform);
     *member = (Member){.queue.device = member->queue.device};
@@ -162,8 +154,7 @@ cufftResult plan_measure(const Plan *plan, const Request *request, size_t *work_
 static cufftResult equip_member(const Plan *plan, Member *member, const Problem *share)
 {
     BESIDE_CAPTURE;
-    if (driver.cuCtxGetCurrent(&member->context) || driver.cuCtxGetId(NULL, &member->context_id))
-        return CUFFT_SETUP_FAILED;
+    TRY(status_of(owner_note(&member->owner), CUFFT_SETUP_FAILED));
     if (plan->is_spread)
         TRY(status_of(driver.cuStreamCreate(&member->queue.stream, 0), CUFFT_SETUP_FAILED));
     if (member->work_bytes > 0 && !plan->leaves_work_to_program) {
@@ -186,7 +177,7 @@ static cufftResult make_member(Plan *plan, unsigned i)
         return equip_member(plan, member, &share.problem);
     TRY(status_of(device_push(member->queue.device), CUFFT_SETUP_FAILED));
     cufftResult result = equip_member(plan, member, &share.problem);
-    member_leave();
+    context_pop();
     return result;
 }
 

@@ -7,9 +7,8 @@
 // The part of a plan that is on one device.
 typedef struct Member {
     Queue queue;
-    CUcontext context;
-    unsigned long long context_id; // changes when the device is reset
-    Transform *transform;          // NULL if the device only holds data
+    Owner owner;
+    Transform *transform; // NULL if the device only holds data
     size_t work_bytes;
     void *work;
     bool owns_work;
@@ -37,9 +36,8 @@ cufftResult plan_find_made(cufftHandle handle, Plan **plan);
 cufftResult plan_measure(const Plan *plan, const Request *request, size_t *work_bytes);
 cufftResult plan_make(Plan *plan, const Request *request, size_t *work_bytes);
 
-// Makes the member's context current, until member_leave. Fails if that context is gone.
+// Makes the member's context current, until context_pop. Fails if that context is gone.
 cufftResult member_enter(const Member *member);
-void member_leave(void);
 
 void member_set_work(Member *member, void *work);
 

@@ -207,28 +207,29 @@ static CUresult run_program(const Transform *transform, const Program *program, 
     return CUDA_SUCCESS;
 }
 
-cufftResult transform_run(const Transform *transform, Queue queue, void *input, void *output,
-                          void *work, bool is_inverse)
+static CUresult run(const Transform *transform, Queue queue, void *input, void *output, void *work,
+                    bool is_inverse)
 {
     Placement placement = input == output ? IN_PLACE : APART;
     Problem problem = placed(&transform->problem, placement);
-    void *borrowed = NULL, *copy = NULL;
-    CUresult result = CUDA_SUCCESS;
+    SCRATCH(copy);
+    SCRATCH(borrowed);
     if (placement == IN_PLACE && !problem_rows_coincide(&problem)) {
         // A row's result could land on another row that is still to be read.
-        placement = APART;
         size_t bytes = problem_extent(&problem, IN);
-        if (!(result = scratch_take(queue, bytes, &copy)))
-            result =
-                driver.cuMemcpyAsync((CUdeviceptr)copy, (CUdeviceptr)input, bytes, queue.stream);
+        TRY(scratch_take(queue, NULL, bytes, &copy));
+        TRY(driver.cuMemcpyAsync((CUdeviceptr)copy.data, (CUdeviceptr)input, bytes, queue.stream));
+        placement = APART, input = copy.data;
     }
     const Program *program = &transform->programs[placement];
-    if (!result && !work && program->work_bytes > 0)
-        result = scratch_take(queue, program->work_bytes, &borrowed);
-    void *buffers[BUFFERS] = {copy ? copy : input, output, work ? work : borrowed};
-    if (!result)
-        result = run_program(transform, program, queue, buffers, is_inverse);
-    scratch_give_back(queue, borrowed);
-    scratch_give_back(queue, copy);
-    return status_of(result, CUFFT_EXEC_FAILED);
+    if (!work && program->work_bytes > 0)
+        TRY(scratch_take(queue, NULL, program->work_bytes, &borrowed));
+    void *buffers[BUFFERS] = {input, output, work ? work : borrowed.data};
+    return run_program(transform, program, queue, buffers, is_inverse);
+}
+
+cufftResult transform_run(const Transform *transform, Queue queue, void *input, void *output,
+                          void *work, bool is_inverse)
+{
+    return status_of(run(transform, queue, input, output, work, is_inverse), CUFFT_EXEC_FAILED);
 }

@@ -2,6 +2,6 @@
 add_library(heddle-library OBJECT
     device.c
     kernel.c
-    scratch.c
+    memory.c
     ../base/container.c
 )

@@ -92,6 +92,25 @@ CUresult device_push(const Device *device)
     return driver.cuCtxPushCurrent(context);
 }
 
+CUresult owner_note(Owner *owner)
+{
+    TRY(driver.cuCtxGetCurrent(&owner->context));
+    return driver.cuCtxGetId(owner->context, &owner->id);
+}
+
+CUresult owner_push(Owner owner)
+{
+    unsigned long long id;
+    if (!owner.context || driver.cuCtxGetId(owner.context, &id) || id != owner.id)
+        return CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver.cuCtxPushCurrent(owner.context);
+}
+
+void context_pop(void)
+{
+    driver.cuCtxPopCurrent(&(CUcontext){0});
+}
+
 static CUresult make_context_current(const Device *preferred)
 {
     // A context that was reset is still current, and may still tell which device the thread chose.

@@ -1,10 +1,12 @@
 // What CUDA's libraries share: a context to work in, their embedded kernels, and scratch memory.
-// Any thread may call any of it, also while a stream is being captured. Nothing here belongs to a
-// context, so all of it outlasts cudaDeviceReset.
+// Any thread may call any of it, also while a stream is being captured. What it keeps belongs to no
+// context, and so outlasts cudaDeviceReset.
 #pragma once
 
 #include "base/util.h"
 #include "client/table.h"
+
+#include <library_types.h>
 
 // Returns the status if it is not zero, which is success in the driver and in every library.
 #define TRY(call)                        \
@@ -16,6 +18,16 @@
 
 // Filled by the first of device_get and queue_enter. A null stream is the legacy one.
 extern DriverTable driver;
+
+// For the GetProperty calls. False if `which` names no part of a version.
+static inline bool version_part(libraryPropertyType which, int major, int minor, int patch,
+                                int *part)
+{
+    const int parts[] = {[MAJOR_VERSION] = major, [MINOR_VERSION] = minor, [PATCH_LEVEL] = patch};
+    if (which < COUNT_OF(parts))
+        *part = parts[which];
+    return which < COUNT_OF(parts);
+}
 
 // Devices
 
@@ -31,8 +43,23 @@ typedef struct Device {
 
 CUresult device_get(int ordinal, const Device **device);
 
-// Makes the device's primary context current, until driver.cuCtxPopCurrent.
+// Makes the device's primary context current, until context_pop.
 CUresult device_push(const Device *device);
+
+// The context that holds the device memory of a plan or a generator.
+typedef struct Owner {
+    CUcontext context;
+    unsigned long long id; // changes when the device is reset
+} Owner;
+
+// Takes the current context for it.
+CUresult owner_note(Owner *owner);
+
+// Makes it current, until context_pop. CUDA_ERROR_CONTEXT_IS_DESTROYED if none was noted or if it
+// is gone, and its memory with it.
+CUresult owner_push(Owner owner);
+
+void context_pop(void);
 
 // Where work goes.
 typedef struct Queue {
@@ -87,10 +114,35 @@ static inline CUresult native_launch(Queue queue, const NativeTask *task)
 
 // Memory
 
-// Device memory for the work that is queued between these two calls, aligned to 256 bytes. Neither
-// waits, and a capture records them as memory nodes. NULL may be given back.
-CUresult scratch_take(Queue queue, size_t bytes, void **memory);
-CUresult scratch_give_back(Queue queue, void *memory);
+enum { SCRATCH_ALIGNMENT = 256 };
+
+// Device memory that the program has lent to a call.
+typedef struct Workspace {
+    char *memory;
+    size_t bytes;
+} Workspace;
+
+// The aligned part of what the program gave, which may be NULL.
+Workspace workspace_at(void *memory, size_t bytes);
+
+// Device memory for the work that is queued while it is held. Neither taking it nor giving it back
+// waits.
+typedef struct Scratch {
+    void *data;
+    Queue queue; // has no device unless the memory is the pool's
+} Scratch;
+
+// Declares one that is given back at the end of the enclosing block.
+#define SCRATCH(name) __attribute__((cleanup(scratch_give_back))) Scratch name = {0}
+
+// From the workspace, which then has that much less, if there is one and it is large enough.
+// Otherwise from a pool, which a capture records as memory nodes.
+CUresult scratch_take(Queue queue, Workspace *workspace, size_t bytes, Scratch *scratch);
+void scratch_give_back(Scratch *scratch);
+
+// Queues a copy of `count` runs of `bytes` each, between any two kinds of memory.
+CUresult copy_runs(CUstream stream, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                   size_t bytes, size_t count);
 
 // Lets this thread make calls such as cuMemAlloc, to the end of the enclosing block, without
 // spoiling a capture. What they do is not captured.

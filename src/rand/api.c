@@ -33,9 +33,9 @@ curandStatus_t curandGetVersion(int *version)
 
 curandStatus_t curandGetProperty(libraryPropertyType type, int *value)
 {
-    static const int parts[] = {CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH};
-    REQUIRE(value && (unsigned)type < COUNT_OF(parts), OUT_OF_RANGE);
-    *value = parts[type];
+    REQUIRE(value &&
+                version_part(type, CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH, value),
+            OUT_OF_RANGE);
     return CURAND_STATUS_SUCCESS;
 }
 

@@ -34,5 +34,3 @@ blas_test(routines libopenblas.so.0 blas-routines s z mixed behaviour)
 # Compiling kernels takes most of the time, so these leave out two of the four precisions.
 blas_test(reference-portable none ${reference} xblat1s xblat2s xblat3s xblat1z xblat2z xblat3z)
 blas_test(routines-portable none blas-routines s behaviour)
-
-add_subdirectory(gemm)

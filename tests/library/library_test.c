@@ -14,13 +14,14 @@ extern const KernelFile probe_kernels;
 // Through scratch memory, and more shared memory than a kernel has unasked.
 static CUresult queue_probe(Queue queue, int *target)
 {
-    void *scratch;
+    SCRATCH(scratch);
     int last = 15000;
     Launch launch = {.grid = {1}, .block = {1}, .shared_bytes = (last + 1) * sizeof(int)};
-    TRY(scratch_take(queue, sizeof *target, &scratch));
-    TRY(kernel_launch(queue, &probe_kernels, "report_target", launch, ARGUMENTS(&scratch, &last)));
-    TRY(driver.cuMemcpyDtoHAsync(target, (CUdeviceptr)scratch, sizeof *target, queue.stream));
-    return scratch_give_back(queue, scratch);
+    TRY(scratch_take(queue, NULL, sizeof *target, &scratch));
+    TRY(kernel_launch(queue, &probe_kernels, "report_target", launch,
+                      ARGUMENTS(&scratch.data, &last)));
+    return driver.cuMemcpyDtoHAsync(target, (CUdeviceptr)scratch.data, sizeof *target,
+                                    queue.stream);
 }
 
 static int best_target(const Device *device)
@@ -68,6 +69,44 @@ static void first_use_may_be_captured(void **unused)
     *target = 0;
     end_capture_and_launch_twice(queue);
     assert_int_equal(*target, best_target(queue.device));
+}
+
+// In the global mode, a capture forbids some calls to every thread.
+static void other_streams_work_during_a_capture(void **unused)
+{
+    (void)unused;
+    int *target;
+    Queue capturing = begin_capture(), other = capturing;
+    {
+        BESIDE_CAPTURE;
+        OK(driver.cuMemAllocHost((void **)&target, sizeof *target));
+    }
+    OK(driver.cuStreamCreate(&other.stream, CU_STREAM_NON_BLOCKING));
+    OK(queue_probe(other, target));
+    end_capture_and_launch_twice(capturing);
+    OK(driver.cuStreamSynchronize(other.stream));
+    assert_int_equal(*target, best_target(other.device));
+}
+
+static void a_workspace_is_used_while_it_lasts(void **unused)
+{
+    (void)unused;
+    Queue queue = {0};
+    OK(queue_enter(&queue));
+    SCRATCH(lent);
+    OK(scratch_take(queue, NULL, 1024, &lent));
+    char *start = lent.data;
+    Workspace workspace = workspace_at(start + 4, 900);
+    SCRATCH(first);
+    SCRATCH(large);
+    SCRATCH(rest);
+    OK(scratch_take(queue, &workspace, 1, &first));
+    OK(scratch_take(queue, &workspace, 393, &large));
+    OK(scratch_take(queue, &workspace, 392, &rest));
+    assert_ptr_equal(first.data, start + 256);
+    assert_not_in_range((uintptr_t)large.data, (uintptr_t)start, (uintptr_t)start + 1023);
+    assert_ptr_equal(rest.data, start + 512);
+    assert_int_equal(workspace.bytes, 0);
 }
 
 static void *probe_on(void *device)
@@ -147,6 +186,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(first_use_may_be_captured),
+        cmocka_unit_test(other_streams_work_during_a_capture),
+        cmocka_unit_test(a_workspace_is_used_while_it_lasts),
         cmocka_unit_test(new_threads_get_their_handle_s_device),
         cmocka_unit_test(a_reset_keeps_the_thread_on_its_device),
         cmocka_unit_test(native_tasks_are_captured),

@@ -7,27 +7,22 @@
 
 using namespace gemm;
 
-// Line tables would double the text.
-#define PRODUCT(...) \
-    extern "C" __global__ __attribute__((nodebug)) void __launch_bounds__(__VA_ARGS__)
-
-#define STAGED(math, summed, n, resident, cycles)                                           \
-    PRODUCT(STAGED_THREADS, resident) dnn_##math##_##summed##_##n(ImplicitProduct product)  \
-    {                                                                                       \
-        using Block = StagedBlock<GEMM_##math, STAGED_TILE_M, n, STAGED_DEPTH(GEMM_##math), \
-                                  STAGED_TILE_M / 2, (n) / 2, STAGED_STAGES,                \
-                                  STAGED_LAYOUT(GEMM_##math, SUMS_##summed)>;               \
-        StagedConvolution<Block, SUMS_##summed>().run(product);                             \
+#define STAGED(math, summed, n, resident, cycles)                                              \
+    GEMM_KERNEL(STAGED_THREADS, resident) dnn_##math##_##summed##_##n(ImplicitProduct product) \
+    {                                                                                          \
+        using Block = StagedBlock<GEMM_##math, STAGED_TILE_M, n, STAGED_DEPTH(GEMM_##math),    \
+                                  STAGED_TILE_M / 2, (n) / 2, STAGED_STAGES,                   \
+                                  STAGED_LAYOUT(GEMM_##math, SUMS_##summed)>;                  \
+        StagedConvolution<Block, SUMS_##summed>().run(product);                                \
     }
 
-// The copy engine reads the maps where the launch put them.
-#define WARPGROUP(m, n, stages, resident, cycles)                                                \
-    PRODUCT(((n) / GEMM_BOX_ROWS + 1) * GEMM_WARPGROUP_THREADS, resident)                        \
-    dnn_wgmma_##m##x##n(GemmTensorMaps, ImplicitProduct product)                                 \
-    {                                                                                            \
-        const GemmTensorMaps *maps;                                                              \
-        asm("mov.u64 %0, dnn_wgmma_" #m "x" #n "_param_0; cvta.param.u64 %0, %0;" : "=l"(maps)); \
-        WarpgroupConvolution<m, n, stages>().run(maps, product);                                 \
+#define WARPGROUP(m, n, stages, resident, cycles)                \
+    GEMM_KERNEL(GEMM_WARPGROUP_BLOCK_THREADS(n), resident)       \
+    dnn_wgmma_##m##x##n(GemmTensorMaps, ImplicitProduct product) \
+    {                                                            \
+        const GemmTensorMaps *maps;                              \
+        GEMM_FIRST_PARAMETER(dnn_wgmma_##m##x##n, maps);         \
+        WarpgroupConvolution<m, n, stages>().run(maps, product); \
     }
 
 #include "dnn/implicit/kernels.def"

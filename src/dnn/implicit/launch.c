@@ -118,11 +118,9 @@ cudnnStatus_t implicit_convolve(Queue queue, const Convolution *convolution, Wor
     ImplicitPlan plan;
     if (!plan_convolution(queue.device, convolution, &plan))
         return DECLINED;
-    bool is_usable = workspace.memory && (uintptr_t)workspace.memory % GEMM_CHUNK_BYTES == 0;
-    if (workspace_of(&plan) <= (is_usable ? workspace.bytes : 0))
-        return run(queue, &plan, workspace.memory);
+    SCRATCH(scratch);
     // A device whose memory is full can still convolve.
-    SCRATCH(scratch, queue);
-    return scratch_begin(&scratch, workspace_of(&plan)) ? DECLINED
-                                                        : run(queue, &plan, scratch.memory);
+    if (workspace_of(&plan) && scratch_take(queue, &workspace, workspace_of(&plan), &scratch))
+        return DECLINED;
+    return run(queue, &plan, scratch.data);
 }

@@ -49,7 +49,7 @@ static Copy copy_of(Lowering *lowering, const Image *image, int channels, int pa
                        .chunks = chunks,
                        .channel_pitch = channel_pitch,
                        .limits = {image->sizes[H], image->sizes[W]}};
-    return (Copy){packing, align_up(elements * lowering->bytes, 256)};
+    return (Copy){packing, align_up(elements * lowering->bytes, SCRATCH_ALIGNMENT)};
 }
 
 static bool is_packed_in_chunks(const Image *image)

@@ -21,19 +21,17 @@
      resident,                                                                       \
      cycles},
 
-// Room to align the stages; the stages, each with two barriers; and the consumers' patches.
-#define WARPGROUP(m, n, stages, resident, cycles)                                                 \
-    {"dnn_wgmma_" #m "x" #n,                                                                      \
-     true,                                                                                        \
-     GEMM_F16,                                                                                    \
-     false,                                                                                       \
-     m,                                                                                           \
-     n,                                                                                           \
-     GEMM_SWIZZLE_BYTES,                                                                          \
-     ((n) / GEMM_BOX_ROWS + 1) * GEMM_WARPGROUP_THREADS,                                          \
-     GEMM_SWIZZLE_PERIOD + (stages) * (((m) + (n)) * GEMM_SWIZZLE_BYTES + 2 * sizeof(uint64_t)) + \
-         (n) * GEMM_PATCH_PITCH * sizeof(float),                                                  \
-     resident,                                                                                    \
+#define WARPGROUP(m, n, stages, resident, cycles) \
+    {"dnn_wgmma_" #m "x" #n,                      \
+     true,                                        \
+     GEMM_F16,                                    \
+     false,                                       \
+     m,                                           \
+     n,                                           \
+     GEMM_SWIZZLE_BYTES,                          \
+     GEMM_WARPGROUP_BLOCK_THREADS(n),             \
+     GEMM_WARPGROUP_BLOCK_BYTES(m, n, stages),    \
+     resident,                                    \
      cycles},
 
 static const ImplicitKernel KERNELS[] = {

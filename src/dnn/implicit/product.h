@@ -2,8 +2,8 @@
 // image, which has a line for each place of the window. The host and the kernels agree on this.
 #pragma once
 
-#include "blas/gemm/arguments.h"
 #include "dnn/jobs.h"
+#include "gemm/arguments.h"
 
 // How one axis of an image is unfolded: coordinate = place * stride + tap * dilation - pad.
 typedef struct {

@@ -1,8 +1,8 @@
-// The implicit product on cuBLAS's staged main loop, whose threads gather the windows themselves.
+// The implicit product on gemm's staged main loop, whose threads gather the windows themselves.
 #pragma once
 
-#include "blas/gemm/device/staged.cuh"
 #include "dnn/implicit/unfolding.cuh"
+#include "gemm/device/staged.cuh"
 
 namespace gemm
 {

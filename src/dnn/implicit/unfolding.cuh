@@ -1,9 +1,9 @@
 // Finds the elements of an unfolded image, and writes a product's sums to them.
 #pragma once
 
-#include "blas/gemm/device/writer.cuh"
 #include "dnn/implicit/product.h"
 #include "dnn/kernels/walk.cuh"
+#include "gemm/device/writer.cuh"
 
 namespace gemm
 {

@@ -1,8 +1,8 @@
-// The implicit product on cuBLAS's main loop for Hopper, whose copy engine can unfold an image.
+// The implicit product on gemm's main loop for Hopper, whose copy engine can unfold an image.
 #pragma once
 
-#include "blas/gemm/device/warpgroup.cuh"
 #include "dnn/implicit/unfolding.cuh"
+#include "gemm/device/warpgroup.cuh"
 
 namespace gemm
 {

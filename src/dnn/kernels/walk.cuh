@@ -1,8 +1,8 @@
 // How the portable kernels reach their elements. They compute in floats, whatever is stored.
 #pragma once
 
-#include "blas/gemm/device/common.cuh"
 #include "dnn/jobs.h"
+#include "gemm/device/common.cuh"
 
 #define INLINE GEMM_INLINE
 #define KERNEL extern "C" __global__ void __launch_bounds__(LANES *BLOCK_WARPS)

@@ -203,7 +203,7 @@ cudnnStatus_t native_convolve(Queue queue, const Convolution *convolution)
         is_staged[role] = !is_plain(image) ||
                           (role == OUTPUT && (blend.alpha != 1 || blend.beta != 0 || partials > 1));
         uint64_t floats = is_staged[role] ? count_of(image) * (role == OUTPUT ? partials : 1) : 0;
-        starts[role + 1] = starts[role] + align_up(floats * sizeof(float), 256);
+        starts[role + 1] = starts[role] + align_up(floats * sizeof(float), SCRATCH_ALIGNMENT);
         if (floats > INT32_MAX)
             return DECLINED;
         if (is_staged[role])
@@ -213,15 +213,15 @@ cudnnStatus_t native_convolve(Queue queue, const Convolution *convolution)
         return DECLINED;
 
     uint64_t parts = (uint64_t)task.images.slices * task.channels.slices;
-    SCRATCH(scratch, queue);
-    TRY(scratch_begin(&scratch, max_u64(starts[ROLE_COUNT] + parts * task.buffer_bytes, 1)));
-    task.buffers = (char *)scratch.memory + starts[ROLE_COUNT];
+    SCRATCH(scratch);
+    TRY(borrow(queue, starts[ROLE_COUNT] + parts * task.buffer_bytes, &scratch));
+    task.buffers = (char *)scratch.data + starts[ROLE_COUNT];
     task.partial_floats = partials > 1 ? count_of(&convolution->job.w) : 0;
     for (Role role = 0; role < ROLE_COUNT; role++) {
         if (!is_staged[role])
             continue;
         image_in(&task.whole, role)->array.data = staged[role].data =
-            (char *)scratch.memory + starts[role];
+            (char *)scratch.data + starts[role];
         if (role != OUTPUT)
             TRY(blend_into(queue, &given[role], OVERWRITE, &staged[role]));
     }

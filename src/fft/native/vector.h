@@ -117,11 +117,6 @@ INLINE Point spread(Scalar s)
     return (Point){s.re - (Vector){0}, s.im - (Vector){0}};
 }
 
-INLINE Scalar lane_of(const Point *p, unsigned lane)
-{
-    return (Scalar){p->re[lane], p->im[lane]};
-}
-
 INLINE void set_lane(Point *p, unsigned lane, Scalar s)
 {
     p->re[lane] = s.re;
