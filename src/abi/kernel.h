@@ -1,9 +1,11 @@
 // What generated code and the CPU device know of each other. The device compiles a kernel with
 //
-//     heddle-codegen --kernel NAME --block X,Y,Z|any [--disable LIST] -o OUTPUT.so INPUT.ptx|-
+//     heddle-codegen --kernel NAME --block X,Y,Z|any --features -NAME,... [--disable LIST]
+//         -o OUTPUT.so INPUT.ptx|-
 //
-// which exits 0, or says why not on standard error. The shared object exports one CpuKernel. LIST
-// is the value of HEDDLE_DISABLE. Nothing here is stable: Heddle's build is part of the cache key.
+// which exits 0, or says why not on standard error. The shared object exports one CpuKernel, and
+// does without the processor's features that are named. LIST is the value of HEDDLE_DISABLE.
+// Nothing here is stable: Heddle's build is part of the cache key.
 #pragma once
 
 #include <stdatomic.h>
@@ -15,12 +17,16 @@
 // The value of a pointer to the module's function `index`. It is even, as C++ member pointers need.
 #define CPU_FUNCTION_ID(index) (((uint64_t)(index) + 1) * 16)
 
-// Whether the processor can flush subnormals as a GPU does, which decides after it has rounded.
 #if defined(__x86_64__)
-#define CPU_CAN_FLUSH true
+#define CPU_IS_X86 true
 #else
-#define CPU_CAN_FLUSH false
+#define CPU_IS_X86 false
 #endif
+
+// Whether the processor can flush subnormals as a GPU does, which decides after it has rounded.
+#define CPU_CAN_FLUSH CPU_IS_X86
+// Whether its ordinary loads keep their order, and it moves 16 aligned bytes in one piece.
+#define CPU_HAS_STRONG_MEMORY CPU_IS_X86
 
 enum {
     CPU_WARP_LANES = 32,

@@ -19,7 +19,14 @@
 // From routine_bitcode.c.
 extern const char routine_bitcode[], routine_bitcode_end[];
 
-Machine machine_create(Arena *arena, bool optimizes)
+// LLVM complains of an empty item in the list.
+static const char *amended_features(Arena *arena, const char *amendments)
+{
+    const char *found = LLVMGetHostCPUFeatures();
+    return arena_printf(arena, "%s%s%s", found, *found && *amendments ? "," : "", amendments);
+}
+
+Machine machine_create(Arena *arena, const char *features, bool optimizes)
 {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
@@ -33,10 +40,10 @@ Machine machine_create(Arena *arena, bool optimizes)
         bail_out(arena->bailout, "%s", message);
 
     Machine machine = {.arena = arena, .optimizes = optimizes};
-    machine.target =
-        LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(),
-                                optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
-                                LLVMRelocPIC, LLVMCodeModelSmall);
+    machine.target = LLVMCreateTargetMachine(
+        target, triple, LLVMGetHostCPUName(), amended_features(arena, features),
+        optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC,
+        LLVMCodeModelSmall);
     machine.module = LLVMModuleCreateWithNameInContext("kernel", llvm_context());
     LLVMSetTarget(machine.module, triple);
     LLVMSetModuleDataLayout(machine.module, LLVMCreateTargetDataLayout(machine.target));

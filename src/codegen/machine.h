@@ -14,8 +14,9 @@ typedef struct Machine {
     LLVMModuleRef module;
 } Machine;
 
-// Starts with an empty module.
-Machine machine_create(Arena *arena, bool optimizes);
+// Starts with an empty module. `features` amends what the processor is found to have, in LLVM's
+// notation, and may be empty.
+Machine machine_create(Arena *arena, const char *features, bool optimizes);
 
 // Links in the routines that the module declares, checks it and optimises it.
 void machine_finish_module(const Machine *machine);

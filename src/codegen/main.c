@@ -18,7 +18,7 @@ enum { COMPILER_STACK_BYTES = 512 << 20, MAX_BLOCK_THREADS = CPU_MAX_BLOCK_WARPS
 
 typedef struct Request {
     Arena arena;
-    const char *input, *output, *kernel, *print;
+    const char *input, *output, *kernel, *print, *features;
     CompileOptions options;
 } Request;
 
@@ -27,7 +27,7 @@ static _Noreturn void usage(void)
     errx(
         2,
         "usage: heddle-codegen --kernel NAME [--block X,Y,Z|any] [--disable LIST] [--probes SETS]\n"
-        "       (-o OUTPUT.so | --print ir|llvm|assembly) INPUT.ptx|-");
+        "       [--features +NAME,-NAME...] (-o OUTPUT.so | --print ir|llvm|assembly) INPUT.ptx|-");
 }
 
 static BlockShape parse_block(const char *text)
@@ -50,9 +50,13 @@ static BlockShape parse_block(const char *text)
 static void parse_arguments(Request *request, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"kernel", required_argument, NULL, 'k'},  {"block", required_argument, NULL, 'b'},
-        {"disable", required_argument, NULL, 'd'}, {"print", required_argument, NULL, 'p'},
-        {"probes", required_argument, NULL, 't'},  {NULL, 0, NULL, 0},
+        {"kernel", required_argument, NULL, 'k'},
+        {"block", required_argument, NULL, 'b'},
+        {"disable", required_argument, NULL, 'd'},
+        {"print", required_argument, NULL, 'p'},
+        {"probes", required_argument, NULL, 't'},
+        {"features", required_argument, NULL, 'f'},
+        {NULL, 0, NULL, 0},
     };
     const char *disabled = "";
     for (int option; (option = getopt_long(argc, argv, "o:", options, NULL)) != -1;)
@@ -60,6 +64,7 @@ static void parse_arguments(Request *request, int argc, char **argv)
         case 'k': request->kernel = optarg; break;
         case 'b': request->options.block = parse_block(optarg); break;
         case 'd': disabled = optarg; break;
+        case 'f': request->features = optarg; break;
         case 'p': request->print = optarg; break;
         case 't': request_probes(&request->options, strtoul(optarg, NULL, 10)); break;
         case 'o': request->output = optarg; break;
@@ -101,7 +106,8 @@ static void *compile(void *argument)
         return NULL;
     }
 
-    Machine machine = machine_create(&request->arena, is_enabled(&request->options, OPTIMIZE_LLVM));
+    Machine machine = machine_create(&request->arena, request->features,
+                                     is_enabled(&request->options, OPTIMIZE_LLVM));
     emit_kernel(machine.module, kernel, &request->options);
     machine_finish_module(&machine);
     if (request->output)
@@ -119,7 +125,7 @@ int main(int argc, char **argv)
 {
     signal(SIGCHLD,
            SIG_DFL); // a program that ignores it passes that on, and we wait for the linker
-    Request request = {0};
+    Request request = {.features = ""};
     parse_arguments(&request, argc, argv);
 
     pthread_t compiler;

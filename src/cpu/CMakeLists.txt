@@ -34,6 +34,7 @@ add_library(heddle-cpu STATIC
     operation.c
     output.c
     pool.c
+    processor.c
     program.c
     quota.c
     reference.c

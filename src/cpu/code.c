@@ -45,7 +45,7 @@ void code_init(void)
     codegen.identity =
         arena_printf(arena, "%s %jd %jd.%ld %" PRIx64 " %s", HEDDLE_VERSION,
                      (intmax_t)build.st_size, (intmax_t)build.st_mtim.tv_sec, build.st_mtim.tv_nsec,
-                     host.processor_hash, disabled ? disabled : "");
+                     host.processor.hash, disabled ? disabled : "");
     codegen.program = program;
 }
 
@@ -81,7 +81,8 @@ static Bytes generate(Job *job)
     open_memory_file(job, &job->output, (Bytes){0});
     open_memory_file(job, &job->log, (Bytes){0});
     Words command = {0};
-    WORDS_ADD(arena, &command, codegen.program, "--kernel", job->kernel, "--block", job->shape);
+    WORDS_ADD(arena, &command, codegen.program, "--kernel", job->kernel, "--block", job->shape,
+              "--features", host.processor.lacking);
     if (codegen.disabled_passes)
         WORDS_ADD(arena, &command, "--disable", codegen.disabled_passes);
     if (cpu_tool.probe_sets)

@@ -140,7 +140,7 @@ static int attribute_of(CUdevice device, CUdevice_attribute attribute)
 {
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return host.threads;
-    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return max_u64(host.megahertz, 1) * 1000;
+    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return max_u64(host.processor.megahertz, 1) * 1000;
     case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID: return device + 1;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE:
     case CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE: {
@@ -173,7 +173,7 @@ CUresult cpu_cuDeviceGetName(char *name, int size, CUdevice device)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
     REQUIRE(name && size > 0, INVALID_VALUE);
-    snprintf(name, size, "Heddle CPU (%s)", host.processor);
+    snprintf(name, size, "Heddle CPU (%s)", host.processor.name);
     return CUDA_SUCCESS;
 }
 
@@ -181,7 +181,7 @@ CUresult cpu_cuDeviceGetUuid(CUuuid *uuid, CUdevice device)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
     CUuuid answer = {"Heddle"};
-    memcpy(answer.bytes + 7, &host.processor_hash, sizeof host.processor_hash);
+    memcpy(answer.bytes + 7, &host.processor.hash, sizeof host.processor.hash);
     answer.bytes[15] = device;
     return ANSWER(uuid, answer);
 }

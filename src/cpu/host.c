@@ -8,11 +8,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 Host host;
 
@@ -57,26 +55,6 @@ static uint64_t usable_memory(void)
     return size / 4 * 3 & ~low_bits(21);
 }
 
-static void read_processor(void)
-{
-    static const char *const identifying[] = {"vendor_id", "cpu family", "model",   "flags",
-                                              "CPU impl",  "CPU part",   "Features"};
-    strcpy(host.processor, "unnamed processor");
-    host.megahertz = 2000; // Arm's kernel does not say, and programs divide by it
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    if (!file)
-        return;
-    char line[8192];
-    while (fgets(line, sizeof line, file) && line[0] != '\n') { // the first core stands for all
-        sscanf(line, "model name : %95[^\n]", host.processor);
-        sscanf(line, "cpu MHz : %u", &host.megahertz);
-        for (size_t i = 0; i < COUNT_OF(identifying); i++)
-            if (!strncmp(line, identifying[i], strlen(identifying[i])))
-                host.processor_hash = XXH3_64bits_withSeed(line, strlen(line), host.processor_hash);
-    }
-    fclose(file);
-}
-
 // Leaves `count` alone if the variable is unset or empty.
 static bool read_count(const char *variable, unsigned limit, unsigned *count)
 {
@@ -99,7 +77,7 @@ bool host_init(void)
     host.threads = host.cores = usable_cores();
     host.device_count = 1;
     host.memory_size = usable_memory();
-    read_processor();
+    host.processor = processor_read();
     return read_count("HEDDLE_THREADS", HOST_MAX_THREADS, &host.threads) &&
            read_count("HEDDLE_CPU_DEVICES", HOST_MAX_DEVICES, &host.device_count);
 }

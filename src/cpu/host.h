@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/util.h"
+#include "cpu/processor.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,9 +15,7 @@ typedef struct Host {
     unsigned device_count;
     uint64_t memory_size; // what the devices, together, may allocate
     size_t page_size;
-    char processor[96];
-    uint64_t processor_hash; // of its model and features
-    unsigned megahertz;
+    Processor processor;
 } Host;
 
 extern Host host;
