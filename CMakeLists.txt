@@ -16,6 +16,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON) # so that the tree can be moved
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+# GCC would fuse products and sums on AArch64, and answers would differ from x86's.
+add_compile_options(-ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE HEDDLE_VERSION="${PROJECT_VERSION}")
 include_directories(src include)
 

@@ -362,6 +362,16 @@ static void describe(Emitter *e, const IrInst *inst, Access *access)
         access->values[i] = value_of(e, inst->args[1 + i]);
 }
 
+// A GPU starts no load before the branch that leads to it is decided. So programs read a flag or
+// take a lock, and go on to the data with no fence, which a processor that guesses ahead must add.
+static bool needs_fence_after(const Access *access)
+{
+    if (access->ordering == IR_ACQUIRE || access->ordering == IR_ACQUIRE_RELEASE)
+        return access->op != IR_ATOMIC; // which orders itself
+    return !CPU_HAS_STRONG_MEMORY && access->ordering != IR_PLAIN && access->result_count &&
+           !is_private(access);
+}
+
 void emit_access(Emitter *e, const IrInst *inst)
 {
     Access access;
@@ -375,7 +385,7 @@ void emit_access(Emitter *e, const IrInst *inst)
         access_once(e, inst, &access, results);
     else
         access_lanes(e, &access, results);
-    if (!is_atomic && (inst->ordering == IR_ACQUIRE || inst->ordering == IR_ACQUIRE_RELEASE))
+    if (needs_fence_after(&access))
         LLVMBuildFence(e->b, LLVMAtomicOrderingAcquire, false, "");
     if (is_atomic && access.result_count)
         define_from(e, inst, results[0]);

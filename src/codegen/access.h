@@ -70,6 +70,7 @@ void prefetch_runs(Builder b, const Access *access, const Runs *runs);
 void access_each_lane(Builder b, const Access *access, Ref *results);
 
 // gather.c: loads and stores for all lanes without a loop, wherever their addresses lead.
+enum { RECORD_BITS = 128 };
 // Whether each lane's elements fill one 16-byte vector, which these handle best even in a run.
 bool is_record(const Access *access);
 // With a partial mask, inactive lanes repeat what the first active one loads.

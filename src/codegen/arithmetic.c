@@ -111,8 +111,12 @@ static Ref emit_integer(Builder b, const IrInst *inst, const Ref *args)
     }
 }
 
+// For Arm, LLVM turns `x > 1 ? x : 1` into a maximum that gives NaN if x is a signalling one.
 static Ref compare(Builder b, LLVMRealPredicate how, Ref x, Ref y)
 {
+    bool finds_greater = !(how & LLVMRealOGT) != !(how & LLVMRealOLT);
+    if (!CPU_IS_X86 && finds_greater)
+        y = as_float(b, disguise(b, as_bits(b, y)));
     return LLVMBuildFCmp(b, how, x, y, "");
 }
 

@@ -65,9 +65,34 @@ Ref read_address(const LaneLoop *loop, const Access *access, const SpilledAddres
     return sum_address(loop->b, access, read_lane(loop, &address->base), indices);
 }
 
+// A GPU moves a thread's vector in one piece. PTX does not promise it, but CUB's scans count on it
+// to publish a value together with its flag.
+static bool is_indivisible(const Access *access)
+{
+    return access->count > 1 && access->ordering != IR_PLAIN && !is_private(access);
+}
+
+// Arm promises that of 8 bytes, and of 16 only as one atomic integer. Records move one at a time.
+static bool needs_wide_atomic(const Access *access)
+{
+    return !CPU_HAS_STRONG_MEMORY && is_indivisible(access) && is_record(access);
+}
+
+static Ref make_atomic(Ref instruction)
+{
+    LLVMSetOrdering(instruction, LLVMAtomicOrderingMonotonic);
+    LLVMSetVolatile(instruction, true);
+    return instruction;
+}
+
 // A misaligned address is the kernel's fault, but must not become ours: so no alignment is claimed.
 Ref load_elements(Builder b, const Access *access, Type type, Ref pointer)
 {
+    if (needs_wide_atomic(access)) {
+        Ref whole =
+            load_from(b, (Region)access->space, int_type(RECORD_BITS), pointer, RECORD_BITS / 8);
+        return LLVMBuildBitCast(b, make_atomic(whole), type, "");
+    }
     Ref load = load_from(b, (Region)access->space, type, pointer, 1);
     LLVMSetVolatile(load, access->ordering != IR_PLAIN);
     return load;
@@ -75,15 +100,13 @@ Ref load_elements(Builder b, const Access *access, Type type, Ref pointer)
 
 void store_elements(Builder b, const Access *access, Ref value, Ref pointer)
 {
+    if (needs_wide_atomic(access)) {
+        Ref whole = LLVMBuildBitCast(b, value, int_type(RECORD_BITS), "");
+        make_atomic(store_to(b, (Region)access->space, whole, pointer, RECORD_BITS / 8));
+        return;
+    }
     LLVMSetVolatile(store_to(b, (Region)access->space, value, pointer, 1),
                     access->ordering != IR_PLAIN);
-}
-
-// A GPU moves a thread's vector in one piece. PTX does not promise it, but CUB's scans count on it
-// to publish a value together with its flag.
-static bool is_indivisible(const Access *access)
-{
-    return access->count > 1 && access->ordering != IR_PLAIN && !is_private(access);
 }
 
 static Type lane_type(const Access *access)

@@ -4,8 +4,6 @@
 
 #include <assert.h>
 
-enum { RECORD_BITS = 128 };
-
 bool is_record(const Access *access)
 {
     return access->count > 1 && access->count * access->bits == RECORD_BITS;
