@@ -1,0 +1,6 @@
+# The toolchain of the script `aarch64`: Debian's cross compilers, and the packages in a root.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_SYSROOT $ENV{QEMU_LD_PREFIX})
