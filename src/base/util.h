@@ -22,6 +22,17 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+// These give UINT64_MAX where the answer is larger, and any check of a limit then refuses it.
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+    return __builtin_add_overflow(a, b, &a) ? UINT64_MAX : a;
+}
+
+static inline uint64_t saturating_product(uint64_t a, uint64_t b)
+{
+    return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;
+}
+
 // A word with its `count` lowest bits set, for 0 to 64.
 static inline uint64_t low_bits(unsigned count)
 {

@@ -18,6 +18,7 @@ add_library(heddle-cpu STATIC
     graph.c
     graph_exec.c
     graph_holdings.c
+    graph_launch.c
     graph_node.c
     heap.c
     host.c

@@ -17,7 +17,7 @@ static CUresult allocate(void *result, size_t size, MemoryKind kind, unsigned fl
         .size = size, .kind = kind, .context = context, .device = context->device, .flags = flags};
     Allocation allocation = wanted;
     if (size && memory_allocate(&allocation)) {
-        pools_give_back();
+        REQUIRE(pools_make_room(size), OUT_OF_MEMORY);
         allocation = wanted;
         TRY(memory_allocate(&allocation));
     }
@@ -80,7 +80,10 @@ CUresult cpu_cuMemFree(CUdeviceptr address)
     case MEMORY_DEVICE:
     case MEMORY_MANAGED: REQUIRE(!allocation.owner, INVALID_VALUE); return release(&allocation);
     case MEMORY_POOLED:
-    case MEMORY_GRAPH: TRY(context_wait(context)); return pool_free(&allocation, NULL);
+    case MEMORY_GRAPH:
+        TRY(captures_forbid_unsafe_call());
+        TRY(context_wait(context));
+        return pool_free(&allocation, NULL);
     case MEMORY_IMPORTED: return cpu_cuIpcCloseMemHandle(address);
     default: return CUDA_ERROR_INVALID_VALUE;
     }

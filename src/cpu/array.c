@@ -2,6 +2,7 @@
 #include "cpu/array.h"
 
 #include "cpu/context.h"
+#include "cpu/pool.h"
 #include "cpu/stream.h"
 
 static void dispose_array(void *object)
@@ -93,7 +94,9 @@ CUresult cpu_cuArray3DCreate(CUarray *made, const CUDA_ARRAY3D_DESCRIPTOR *shape
     array->depth = max_u64(shape->Depth, 1);
     array->element_size = size;
     array->row_pitch = shape->Width * size;
-    if (storage_allocate(&array->storage, array->row_pitch * array->height * array->depth))
+    size_t bytes = array->row_pitch * array->height * array->depth; // which the limits keep small
+    if (storage_allocate(&array->storage, bytes) ||
+        (pools_make_room(bytes) && storage_allocate(&array->storage, bytes)))
         return ANSWER(made, array);
     object_delete(array);
     return CUDA_ERROR_OUT_OF_MEMORY;

@@ -26,6 +26,12 @@ static CUresult spoil(Capture *capture, CUresult error)
     return error;
 }
 
+// Few programs check each call, and a graph that lacks a node or an edge must not be handed out.
+static CUresult spoil_on_error(Capture *capture, CUresult status)
+{
+    return status ? spoil(capture, status) : status;
+}
+
 static Capture *find_capture(uint64_t id)
 {
     Capture *capture = LIST_FIRST(&captures);
@@ -136,7 +142,7 @@ CUresult capture_operation(CUstream stream, const Operation *operation)
         stream->frontier.count = 0;
         status = edges_add(&stream->frontier, &node, NULL, 1);
     }
-    return status ? spoil(capture, status) : status;
+    return spoil_on_error(capture, status);
 }
 
 static CUresult add_all(Edges *to, const Edges *from)
@@ -149,7 +155,7 @@ CUresult capture_record(CUstream stream, CUevent event)
     REQUIRE(!stream->capture->is_spoiled, STREAM_CAPTURE_INVALIDATED);
     event->capture_id = stream->capture->id;
     event->frontier.count = 0;
-    return add_all(&event->frontier, &stream->frontier);
+    return spoil_on_error(stream->capture, add_all(&event->frontier, &stream->frontier));
 }
 
 static void enter(Capture *capture, CUstream stream)
@@ -176,7 +182,7 @@ CUresult capture_wait(CUstream stream, CUevent event)
         stream->capture->is_spoiled = true;
         return spoil(capture, CUDA_ERROR_STREAM_CAPTURE_MERGE);
     }
-    return add_all(&stream->frontier, &event->frontier);
+    return spoil_on_error(capture, add_all(&stream->frontier, &event->frontier));
 }
 
 // Beginning and ending
@@ -271,7 +277,7 @@ static CUresult check_joined(const Capture *capture)
     CUresult status = graph_sort(graph, end->nodes, end->count, reached.nodes, &reached.count);
     LIST_FOREACH (stream, &capture->streams, capture_link)
         for (size_t i = 0; !status && i < stream->frontier.count; i++)
-            if (edges_find(&reached, stream->frontier.nodes[i]) == reached.count)
+            if (!edges_have(&reached, stream->frontier.nodes[i]))
                 status = CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
     edges_release(&reached);
     return status;
@@ -340,7 +346,7 @@ CUresult cpu_cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *aft
     edges_release(status ? &updated : &stream->frontier);
     if (!status)
         stream->frontier = updated;
-    return status;
+    return spoil_on_error(stream->capture, status);
 }
 
 CUresult cpu_cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)

@@ -40,12 +40,11 @@ static bool is_within(size_t start, size_t length, size_t limit)
     return start <= limit && length <= limit - start;
 }
 
-// The distance to byte x of row y of slice z; false if that overflows.
-static bool distance(const Pitched *pitched, size_t x, size_t y, size_t z, size_t *result)
+// The distance to byte x of row y of slice z, or SIZE_MAX if that overflows.
+static size_t distance(const Pitched *pitched, size_t x, size_t y, size_t z)
 {
-    return !__builtin_mul_overflow(y, pitched->row_pitch, &y) &&
-           !__builtin_mul_overflow(z, pitched->slice_pitch, &z) &&
-           !__builtin_add_overflow(x, y, result) && !__builtin_add_overflow(*result, z, result);
+    return saturating_sum(saturating_sum(x, saturating_product(y, pitched->row_pitch)),
+                          saturating_product(z, pitched->slice_pitch));
 }
 
 static CUresult resolve_array(End end, const Transfer *box, Pitched *pitched)
@@ -73,15 +72,16 @@ static CUresult resolve_end(End end, const Transfer *box, bool writes, Pitched *
         return resolve_array(end, box, pitched);
 
     // A pitch or height that the copy does not step over may be left out.
-    size_t pitch = end.pitch ? end.pitch : end.x + box->width;
-    size_t height = end.height ? end.height : end.y + box->height;
+    size_t pitch = end.pitch ? end.pitch : saturating_sum(end.x, box->width);
+    size_t height = end.height ? end.height : saturating_sum(end.y, box->height);
     REQUIRE(box->width <= pitch || (box->height == 1 && box->depth == 1), INVALID_VALUE);
     REQUIRE(box->height <= height || box->depth == 1, INVALID_VALUE);
     *pitched = (Pitched){end.type == CU_MEMORYTYPE_HOST ? (char *)end.host : (char *)end.device,
-                         pitch, pitch * height};
-    size_t offset, span;
-    REQUIRE(pitched->start && distance(pitched, end.x, end.y, end.z, &offset) &&
-                distance(pitched, box->width, box->height - 1, box->depth - 1, &span),
+                         pitch, saturating_product(pitch, height)};
+    size_t offset = distance(pitched, end.x, end.y, end.z);
+    size_t span = distance(pitched, box->width, box->height - 1, box->depth - 1);
+    REQUIRE(pitched->start &&
+                is_within((uintptr_t)pitched->start, saturating_sum(offset, span), PTRDIFF_MAX),
             INVALID_VALUE);
     pitched->start += offset;
 

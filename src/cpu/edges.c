@@ -3,12 +3,18 @@
 
 #include <string.h>
 
-size_t edges_find(const Edges *edges, CUgraphNode node)
+// The node's index, or `count` if it is absent.
+static size_t find(const Edges *edges, CUgraphNode node)
 {
     size_t index = 0;
     while (index < edges->count && edges->nodes[index] != node)
         index++;
     return index;
+}
+
+bool edges_have(const Edges *edges, CUgraphNode node)
+{
+    return find(edges, node) < edges->count;
 }
 
 static CUresult reserve(Edges *edges, size_t count)
@@ -31,7 +37,7 @@ CUresult edges_add(Edges *edges, const CUgraphNode *nodes, const CUgraphEdgeData
 {
     TRY(reserve(edges, edges->count + count));
     for (size_t i = 0; i < count; i++) {
-        if (edges_find(edges, nodes[i]) < edges->count)
+        if (edges_have(edges, nodes[i]))
             continue;
         edges->data[edges->count] = data ? data[i] : (CUgraphEdgeData){0};
         edges->nodes[edges->count++] = nodes[i];
@@ -39,15 +45,14 @@ CUresult edges_add(Edges *edges, const CUgraphNode *nodes, const CUgraphEdgeData
     return CUDA_SUCCESS;
 }
 
-bool edges_remove(Edges *edges, CUgraphNode node)
+void edges_remove(Edges *edges, CUgraphNode node)
 {
-    size_t index = edges_find(edges, node);
+    size_t index = find(edges, node);
     if (index == edges->count)
-        return false;
+        return;
     size_t later = --edges->count - index;
     memmove(edges->nodes + index, edges->nodes + index + 1, later * sizeof *edges->nodes);
     memmove(edges->data + index, edges->data + index + 1, later * sizeof *edges->data);
-    return true;
 }
 
 void edges_release(Edges *edges)

@@ -9,12 +9,11 @@ typedef struct Edges {
     size_t count, capacity;
 } Edges;
 
-// The node's index, or `count` if it is absent.
-size_t edges_find(const Edges *edges, CUgraphNode node);
+bool edges_have(const Edges *edges, CUgraphNode node);
 
 // Adds the nodes that are absent. `data` may be NULL, for ordinary edges.
 CUresult edges_add(Edges *edges, const CUgraphNode *nodes, const CUgraphEdgeData *data,
                    size_t count);
 
-bool edges_remove(Edges *edges, CUgraphNode node);
+void edges_remove(Edges *edges, CUgraphNode node);
 void edges_release(Edges *edges);

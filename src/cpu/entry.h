@@ -1,7 +1,7 @@
 // What every file that implements entry points of the driver API needs.
 #pragma once
 
-#include "base/util.h"
+#include "base/bailout.h"
 #include "cpu/backend.h"
 
 #include <pthread.h>
@@ -40,6 +40,12 @@ static inline void unlock_held(pthread_mutex_t **mutex)
 #define HOLD(mutex)                                                        \
     __attribute__((cleanup(unlock_held))) pthread_mutex_t *held = (mutex); \
     pthread_mutex_lock(held)
+
+// The code for the error that errno holds.
+static inline CUresult system_error(CUresult unless_shortage)
+{
+    return is_shortage(errno) ? CUDA_ERROR_OUT_OF_MEMORY : unless_shortage;
+}
 
 // Writes a line that names what the CPU device lacks.
 CUresult refuse_feature(const char *feature);

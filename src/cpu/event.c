@@ -257,8 +257,9 @@ CUresult cpu_cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
         Region region;
         REQUIRE(region_map(&region, sizeof(SharedCounters), false), OUT_OF_MEMORY);
         if (!region_share(&region)) {
+            CUresult error = system_error(CUDA_ERROR_MAP_FAILED);
             region_unmap(&region);
-            return CUDA_ERROR_MAP_FAILED;
+            return error;
         }
         event->shared = region;
     }

@@ -42,7 +42,17 @@ bool are_nodes_of(CUgraph graph, const CUgraphNode *nodes, size_t count)
     return is_graph(graph);
 }
 
-static CUresult append_node(CUgraphNode *made, CUgraph graph, Operation operation, bool is_copy)
+// The operation is adopted last, since giving it up again would destroy a child that was moved in.
+static CUresult fill_node(CUgraphNode node, const Edges *after, Operation operation, bool is_copy)
+{
+    TRY(edges_add(&node->after, after->nodes, after->data, after->count));
+    REQUIRE(node->after.count == after->count, INVALID_VALUE); // or a node was named twice
+    TRY(operation_adopt(&operation, node->graph, is_copy));
+    return ANSWER(&node->operation, operation);
+}
+
+static CUresult append_node(CUgraphNode *made, CUgraph graph, const Edges *after,
+                            const Operation *operation, bool is_copy)
 {
     if (graph->count == graph->capacity) {
         CUgraphNode *nodes = reallocarray(graph->nodes, 2 * graph->count + 8, sizeof *nodes);
@@ -50,44 +60,38 @@ static CUresult append_node(CUgraphNode *made, CUgraph graph, Operation operatio
         graph->nodes = nodes;
         graph->capacity = 2 * graph->count + 8;
     }
-    TRY(operation_adopt(&operation, graph, is_copy));
     CUgraphNode node = object_new(&node_type, NULL);
-    if (!node) {
-        operation_release(&operation);
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
+    REQUIRE(node, OUT_OF_MEMORY);
     node->graph = graph;
     node->index = graph->count;
     node->id = unique_id();
-    node->operation = operation;
+    node->operation.params.type = CU_GRAPH_NODE_TYPE_EMPTY;
+    CUresult status = fill_node(node, after, *operation, is_copy);
+    if (status) {
+        object_delete(node);
+        return status;
+    }
     graph->nodes[graph->count++] = node;
     return ANSWER(made, node);
 }
 
 CUresult graph_add(CUgraphNode *node, CUgraph graph, const Edges *after, const Operation *operation)
 {
-    TRY(append_node(node, graph, *operation, false));
-    CUresult status = edges_add(&(*node)->after, after->nodes, after->data, after->count);
-    if (!status && (*node)->after.count < after->count)
-        status = CUDA_ERROR_INVALID_VALUE; // a node was named twice
-    if (status)
-        object_delete(graph->nodes[--graph->count]);
-    return status;
+    return append_node(node, graph, after, operation, false);
 }
 
 static CUresult copy_contents(CUgraph copy, CUgraph graph)
 {
     TRY(holdings_copy(copy, graph));
     for (size_t i = 0; i < graph->count; i++) {
-        CUgraphNode node;
-        TRY(append_node(&node, copy, graph->nodes[i]->operation, true));
-        node->original_id = graph->nodes[i]->id;
-        node->access_window = graph->nodes[i]->access_window;
+        CUgraphNode node, original = graph->nodes[i];
+        TRY(append_node(&node, copy, &original->after, &original->operation, true));
+        node->original_id = original->id;
+        node->access_window = original->access_window;
+        node->is_disabled = original->is_disabled;
     }
     for (size_t i = 0; i < graph->count; i++) {
-        const Edges *after = &graph->nodes[i]->after;
         Edges *copied = &copy->nodes[i]->after;
-        TRY(edges_add(copied, after->nodes, after->data, after->count));
         for (size_t edge = 0; edge < copied->count; edge++)
             copied->nodes[edge] = copy->nodes[copied->nodes[edge]->index];
     }
@@ -184,15 +188,25 @@ CUresult cpu_cuGraphDestroyNode(CUgraphNode node)
     return CUDA_SUCCESS;
 }
 
+static CUresult add_edge(CUgraphNode from, CUgraphNode to, const CUgraphEdgeData *data)
+{
+    REQUIRE(from != to && !edges_have(&to->after, from), INVALID_VALUE);
+    return edges_add(&to->after, &from, data, 1);
+}
+
+// This and the next change all of the edges or none.
 CUresult cpu_cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
                                     const CUgraphEdgeData *data, size_t count)
 {
     REQUIRE(are_nodes_of(graph, from, count) && are_nodes_of(graph, to, count), INVALID_VALUE);
-    for (size_t i = 0; i < count; i++)
-        REQUIRE(from[i] != to[i] && edges_find(&to[i]->after, from[i]) == to[i]->after.count,
-                INVALID_VALUE);
-    for (size_t i = 0; i < count; i++)
-        TRY(edges_add(&to[i]->after, &from[i], data ? &data[i] : NULL, 1));
+    for (size_t i = 0; i < count; i++) {
+        CUresult status = add_edge(from[i], to[i], data ? &data[i] : NULL);
+        if (status) {
+            while (i--)
+                edges_remove(&to[i]->after, from[i]);
+            return status;
+        }
+    }
     return CUDA_SUCCESS;
 }
 
@@ -203,7 +217,9 @@ CUresult cpu_cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from,
     (void)data; // two nodes have at most one edge
     REQUIRE(are_nodes_of(graph, from, count) && are_nodes_of(graph, to, count), INVALID_VALUE);
     for (size_t i = 0; i < count; i++)
-        REQUIRE(edges_remove(&to[i]->after, from[i]), INVALID_VALUE);
+        REQUIRE(edges_have(&to[i]->after, from[i]), INVALID_VALUE);
+    for (size_t i = 0; i < count; i++)
+        edges_remove(&to[i]->after, from[i]);
     return CUDA_SUCCESS;
 }
 
@@ -342,7 +358,8 @@ CUresult cpu_cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned flag
     (void)flags; // they ask for detail
     REQUIRE(is_graph(graph) && path, INVALID_VALUE);
     FILE *file = fopen(path, "we");
-    REQUIRE(file, OPERATING_SYSTEM);
+    if (!file)
+        return system_error(CUDA_ERROR_OPERATING_SYSTEM);
     fputs("digraph dot {\n", file);
     draw(file, graph);
     fputs("}\n", file);

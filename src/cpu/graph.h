@@ -15,7 +15,10 @@ struct CUgraphNode_st {
     CUaccessPolicyWindow access_window;
     Edges after;
     bool is_disabled;
-    Task *task; // during a launch
+
+    // While a launch is being made.
+    Task *task; // which those after the node follow
+    TAILQ_ENTRY(CUgraphNode_st) effect_link;
 };
 
 // References that a graph holds to a user object.
@@ -34,6 +37,15 @@ struct CUgraph_st {
     bool is_owned; // by a node or a capture
 };
 
+struct CUgraphExec_st {
+    Object object;
+    CUgraph graph;
+    unsigned long long flags;
+    bool has_children; // whose nodes a launch may still need while it runs
+    Task *last;        // the end of the latest launch, which the next one follows
+};
+
+bool is_exec(CUgraphExec exec);
 bool is_graph(CUgraph graph);
 bool is_node(CUgraphNode node);
 bool are_nodes_of(CUgraph graph, const CUgraphNode *nodes, size_t count);
@@ -73,8 +85,8 @@ void holdings_release(CUgraph graph);
 CUresult graph_memory_new(CUgraph graph, CUDA_MEM_ALLOC_NODE_PARAMS *params);
 CUresult graph_memory_hold(CUgraph graph, CUdeviceptr address);
 
-// What a launch of an allocation node or a free node does. Needs the order lock.
-CUresult graph_memory_launch(const CUgraphNodeParams *params);
+// Between the launch that allocates it and whatever frees it, memory is live.
+void graph_memory_set_live(CUdeviceptr address, bool is_live);
 bool graph_memory_is_live(CUdeviceptr address);
 
 // See pool_free.

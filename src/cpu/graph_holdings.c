@@ -1,6 +1,7 @@
 // What graphs own. An allocation node's memory and a conditional handle are user objects of ours,
 // so they last as long as any copy of the graph does.
 #include "cpu/graph.h"
+#include "cpu/pool.h"
 #include "cpu/stream.h"
 
 #include <limits.h>
@@ -121,8 +122,8 @@ CUresult cpu_cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle, CU
     return ANSWER(handle, (uintptr_t)condition);
 }
 
-// Allocations. Each keeps its bytes from the making of its node; between the launch that allocates
-// it and whatever frees it, it is live, and holds a reference to itself.
+// Allocations. Each keeps its bytes from the making of its node. While it is live, it holds a
+// reference to itself.
 
 typedef struct GraphMemory {
     char *start;
@@ -189,34 +190,32 @@ CUresult graph_memory_hold(CUgraph graph, CUdeviceptr address)
     return cpu_cuGraphRetainUserObject(graph, memory->object, 1, 0);
 }
 
-static void release_object(void *object)
-{
-    cpu_cuUserObjectRelease(object, 1);
-}
-
 bool graph_memory_is_live(CUdeviceptr address)
 {
     GraphMemory *memory;
     return !find_memory(&memory, address) && memory->is_live;
 }
 
-CUresult graph_memory_launch(const CUgraphNodeParams *params)
+void graph_memory_set_live(CUdeviceptr address, bool is_live)
 {
     GraphMemory *memory;
-    bool allocates = params->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC;
-    TRY(find_memory(&memory, allocates ? params->alloc.dptr : params->free.dptr));
-    if (atomic_exchange(&memory->is_live, allocates) == allocates)
-        return allocates ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-    return allocates ? cpu_cuUserObjectRetain(memory->object, 1)
-                     : cpu_cuUserObjectRelease(memory->object, 1);
+    if (!find_memory(&memory, address) && atomic_exchange(&memory->is_live, is_live) != is_live)
+        (is_live ? cpu_cuUserObjectRetain : cpu_cuUserObjectRelease)(memory->object, 1);
+}
+
+static void release_memory(void *memory)
+{
+    cpu_cuUserObjectRelease(((GraphMemory *)memory)->object, 1);
 }
 
 CUresult graph_memory_free(const Allocation *allocation, CUstream stream)
 {
     GraphMemory *memory = allocation->owner;
     REQUIRE(atomic_exchange(&memory->is_live, false), INVALID_VALUE);
-    return stream ? cpu_cuLaunchHostFunc(stream, release_object, memory->object)
-                  : cpu_cuUserObjectRelease(memory->object, 1);
+    if (stream)
+        return release_in_order(stream, release_memory, memory);
+    release_memory(memory);
+    return CUDA_SUCCESS;
 }
 
 // Nothing is kept that a graph does not hold.

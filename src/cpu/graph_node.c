@@ -40,11 +40,23 @@ static CUresult adopt_values(CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
     return CUDA_SUCCESS;
 }
 
+static bool is_inside(CUgraph inner, CUgraph outer)
+{
+    for (size_t i = 0; i < outer->count; i++) {
+        const CUgraph *children;
+        size_t count = node_children(&outer->nodes[i]->operation, &children);
+        for (size_t child = 0; child < count; child++)
+            if (children[child] == inner || is_inside(inner, children[child]))
+                return true;
+    }
+    return false;
+}
+
 static CUresult adopt_child(CUDA_CHILD_GRAPH_NODE_PARAMS *params, CUgraph parent)
 {
     REQUIRE(is_graph(params->graph) && params->graph != parent, INVALID_VALUE);
     if (params->ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE)
-        REQUIRE(!params->graph->is_owned, INVALID_VALUE);
+        REQUIRE(!params->graph->is_owned && !is_inside(parent, params->graph), INVALID_VALUE);
     else
         TRY(graph_clone(&params->graph, params->graph));
     params->graph->is_owned = true;

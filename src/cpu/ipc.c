@@ -40,11 +40,13 @@ uint64_t file_identity(int file)
 
 void ipc_describe(void *handle, const Region *region, const char *start, size_t size)
 {
-
-    Handle contents = {MAGIC,        getpid(),
-                       region->file, file_identity(region->file),
-                       region->size, start - region->start,
-                       size,         0};
+    Handle contents = {.magic = MAGIC,
+                       .process = getpid(),
+                       .file = region->file,
+                       .inode = file_identity(region->file),
+                       .region_size = region->size,
+                       .offset = start - region->start,
+                       .size = size};
     memset(handle, 0, CU_IPC_HANDLE_SIZE);
     memcpy(handle, &contents, sizeof contents);
 }
@@ -65,10 +67,11 @@ CUresult ipc_open(const void *bytes, Region *region)
                 (uint64_t)status.st_size == handle.region_size + 2 * REGION_MARGIN,
             INVALID_HANDLE);
     int file = open(path, O_RDWR | O_CLOEXEC);
-    REQUIRE(file >= 0, MAP_FAILED);
+    if (file < 0)
+        return system_error(CUDA_ERROR_MAP_FAILED);
     bool is_mapped = region_import(region, handle.region_size, file);
     close(file);
-    return is_mapped ? CUDA_SUCCESS : CUDA_ERROR_MAP_FAILED;
+    return is_mapped ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult ipc_export(void *handle, CUdeviceptr address, uint64_t pool)
@@ -81,7 +84,8 @@ CUresult ipc_export(void *handle, CUdeviceptr address, uint64_t pool)
     REQUIRE(allocation.kind == (pool ? MEMORY_POOLED : MEMORY_DEVICE), INVALID_VALUE);
     if (!storage_is_shared(allocation.storage)) // sharing moves it, and its neighbours too
         TRY(context_wait(context));
-    REQUIRE(storage_share(allocation.storage, &region), MAP_FAILED);
+    if (!storage_share(allocation.storage, &region))
+        return system_error(CUDA_ERROR_MAP_FAILED);
     TELL_TOOL(write, allocation.start, NULL, allocation.size); // as the other process may
     ipc_describe(handle, &region, allocation.start, allocation.size);
     memcpy((char *)handle + offsetof(Handle, pool), &pool, sizeof pool);

@@ -2,6 +2,7 @@
 #include "cpu/deferred.h"
 #include "cpu/kernel.h"
 #include "cpu/memory.h"
+#include "cpu/scheduler.h"
 #include "cpu/stream.h"
 
 #include <limits.h>
@@ -102,6 +103,7 @@ CUresult kernel_task(const Operation *operation, Task **made)
     TRY(check_shape(&kernel->launch, function, operation->is_cooperative));
     TRY(launch_pack(kernel->parameters, function->ptx, params->kernelParams, params->extra));
     TRY(function_code(function, kernel->launch.block, &kernel->code));
+    REQUIRE(!operation->is_cooperative || scheduler_start_workers(), OUT_OF_MEMORY);
 
     kernel->launch.may_defer = deferred_is_safe(kernel->code, &kernel->launch);
     task->item_count = volume(kernel->launch.grid);

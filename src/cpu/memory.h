@@ -69,6 +69,11 @@ static inline bool is_host_accessible(MemoryKind kind)
     return kind >= MEMORY_MANAGED;
 }
 
+static inline bool are_access_flags(CUmemAccess_flags flags)
+{
+    return flags <= CU_MEM_ACCESS_FLAGS_PROT_READ || flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+}
+
 static inline bool allocation_covers(const Allocation *allocation, const void *start, size_t size)
 {
     size_t offset = (uintptr_t)start - (uintptr_t)allocation->start;

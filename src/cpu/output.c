@@ -3,6 +3,7 @@
 
 #include "cpu/entry.h"
 
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,15 +12,55 @@ enum { MAX_ARGUMENTS = 32, MAX_SPECIFICATION = 48 };
 
 static struct {
     pthread_mutex_t lock;
-    FILE *file; // writes to `text`
     char *text;
-    size_t length;
+    size_t length, room;
     atomic_bool is_pending;
 } output = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+static void write_out(void)
+{
+    if (output.length)
+        fwrite(output.text, 1, output.length, stdout);
+    fflush(stdout);
+    free(output.text);
+    output.text = NULL;
+    output.length = output.room = 0;
+}
+
+static bool grow(size_t length)
+{
+    size_t room = 2 * (output.length + length + 1);
+    char *text = realloc(output.text, room);
+    if (text) {
+        output.text = text;
+        output.room = room;
+    }
+    return text;
+}
+
+// With no memory to keep it in, the text appears early.
+PRINTF_LIKE(1) static void append(const char *format, ...)
+{
+    for (bool is_done = false; !is_done;) {
+        va_list values, again;
+        va_start(values, format);
+        va_copy(again, values);
+        size_t left = output.room - output.length;
+        int length = vsnprintf(left ? output.text + output.length : NULL, left, format, values);
+        if ((is_done = length >= 0 && (size_t)length < left)) {
+            output.length += length;
+        } else if ((is_done = length < 0 || !grow(length))) {
+            write_out();
+            vprintf(format, again);
+        }
+        va_end(again);
+        va_end(values);
+    }
+}
+
 // One call's walk over its format and arguments.
 typedef struct Printer {
-    FILE *file; // NULL in the trial run, which only reads what the real one will
+    bool is_trial; // a run that only reads what the real one will
     const char *arguments;
     size_t offset;
     int count;
@@ -36,8 +77,8 @@ static uint64_t next_argument(Printer *printer, size_t size)
 
 static void print_text(Printer *printer, const char *text, size_t length)
 {
-    if (printer->file)
-        fwrite(text, 1, length, printer->file);
+    if (!printer->is_trial)
+        append("%.*s", (int)length, text);
 }
 
 // Replaces each `*` in the flags, width and precision by its argument. Returns the length.
@@ -63,8 +104,8 @@ static void print_string(Printer *printer, const char *specification, const char
 {
     const char *dot = strchr(specification, '.');
     size_t limit = dot ? strtoul(dot + 1, NULL, 10) : SIZE_MAX;
-    if (printer->file)
-        fprintf(printer->file, specification, text ? text : "(null)");
+    if (!printer->is_trial)
+        append(specification, text ? text : "(null)");
     else if (text)
         *(volatile size_t *)&limit = strnlen(text, limit);
 }
@@ -102,22 +143,22 @@ static const char *print_conversion(Printer *printer, const char *start)
 
     if (*letter == 's')
         print_string(printer, specification, value.pointer);
-    else if (!printer->file)
+    else if (printer->is_trial)
         return end;
     else if (*letter == 'p')
-        fprintf(printer->file, specification, value.pointer);
+        append(specification, value.pointer);
     else if (!is_wide)
-        fprintf(printer->file, specification, (int)value.bits);
+        append(specification, (int)value.bits);
     else if (is_integer)
-        fprintf(printer->file, specification, (long long)value.bits);
+        append(specification, (long long)value.bits);
     else
-        fprintf(printer->file, specification, value.real);
+        append(specification, value.real);
     return end;
 }
 
-static int print(FILE *file, const char *format, const void *arguments)
+static int print(bool is_trial, const char *format, const void *arguments)
 {
-    Printer printer = {.file = file, .arguments = arguments};
+    Printer printer = {.is_trial = is_trial, .arguments = arguments};
     while (*format) {
         size_t length = strcspn(format, "%");
         print_text(&printer, format, length);
@@ -128,30 +169,15 @@ static int print(FILE *file, const char *format, const void *arguments)
     return printer.count;
 }
 
-static void write_out(void)
-{
-    if (!output.file)
-        return;
-    fclose(output.file);
-    if (output.text)
-        fwrite(output.text, 1, output.length, stdout);
-    fflush(stdout);
-    free(output.text);
-    output.file = NULL;
-    output.is_pending = false;
-}
-
 int output_printf(const char *format, const void *arguments, size_t capacity)
 {
     if (!format)
         return -1;
-    int count = print(NULL, format, arguments);
+    int count = print(true, format, arguments);
     HOLD(&output.lock);
-    if (!output.file && !(output.file = open_memstream(&output.text, &output.length)))
-        return -2; // CUDA's code for an internal error
     output.is_pending = true;
-    print(output.file, format, arguments);
-    if ((size_t)ftell(output.file) > capacity)
+    print(false, format, arguments);
+    if (output.length > capacity)
         write_out();
     return count;
 }
@@ -162,4 +188,5 @@ void output_flush(void)
         return;
     HOLD(&output.lock);
     write_out();
+    output.is_pending = false;
 }

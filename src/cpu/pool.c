@@ -171,10 +171,13 @@ static Task *trim_and_find_unreached_free(void)
     return NULL;
 }
 
-void pools_give_back(void)
+bool pools_make_room(size_t bytes)
 {
+    if (bytes > host.memory_size)
+        return false;
     for (Task *freed; (freed = trim_and_find_unreached_free()); task_release(freed))
         task_wait(freed);
+    return true;
 }
 
 // Allocating and freeing
@@ -226,9 +229,8 @@ CUresult cpu_cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemor
     if (stream_is_captured(stream))
         return capture_allocation(address, bytes, pool, stream);
     CUresult status = try_allocate(address, bytes, pool, stream);
-    if (status != CUDA_ERROR_OUT_OF_MEMORY || bytes > host.memory_size)
+    if (status != CUDA_ERROR_OUT_OF_MEMORY || !pools_make_room(bytes))
         return status;
-    pools_give_back();
     return try_allocate(address, bytes, pool, stream);
 }
 
@@ -240,40 +242,67 @@ CUresult cpu_cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream
     return cpu_cuMemAllocFromPoolAsync(address, bytes, pool, stream);
 }
 
-static CUresult keep_block(const char *start, Task *freed, uint64_t stream_id)
+// With no `block` to keep it in, the memory is given back. Nothing may still use it then.
+static CUresult return_to_pool(const char *start, Block *block)
 {
     Allocation allocation;
-    Block *block = malloc(sizeof *block);
-    REQUIRE(block, OUT_OF_MEMORY);
     if (!memory_forget(start, MEMORY_POOLED, &allocation)) {
         free(block);
         return CUDA_ERROR_INVALID_VALUE;
     }
-    *block = (Block){.storage = allocation.storage,
-                     .size = block_size(allocation.size),
-                     .freed = task_retain(freed),
-                     .stream_id = stream_id};
     HOLD(&lock);
     CUmemoryPool pool = allocation.owner;
+    size_t size = block_size(allocation.size);
     pool->used.current -= allocation.size;
-    LIST_INSERT_HEAD(&pool->blocks, block, link);
-    if (!freed || pool->is_destroyed)
+    if (block) {
+        block->storage = allocation.storage;
+        block->size = size;
+        task_retain(block->freed);
+        LIST_INSERT_HEAD(&pool->blocks, block, link);
+    } else {
+        pool->reserved.current -= size;
+        storage_free(allocation.storage);
+    }
+    if (!block || !block->freed || pool->is_destroyed)
         trim(pool, pool->release_threshold);
     return CUDA_SUCCESS;
+}
+
+static CUresult mark_free(const char *start, CUstream stream, Task **marker)
+{
+    REQUIRE(*marker = lifetime_task(start, false), OUT_OF_MEMORY);
+    return stream_submit(stream, *marker);
 }
 
 CUresult pool_free(const Allocation *allocation, CUstream stream)
 {
     SCOPED_TASK *marker = NULL;
-    if (stream) {
-        REQUIRE(marker = lifetime_task(allocation->start, false), OUT_OF_MEMORY);
-        TRY(stream_submit(stream, marker));
-    } else {
-        TELL_TOOL(free, allocation->start);
+    CUresult status = stream ? mark_free(allocation->start, stream, &marker) : CUDA_SUCCESS;
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+        streams_wait(stream->object.context);
+        return pool_free(allocation, NULL);
     }
+    TRY(status);
+    if (!stream)
+        TELL_TOOL(free, allocation->start);
     if (allocation->kind == MEMORY_GRAPH)
         return graph_memory_free(allocation, stream);
-    return keep_block(allocation->start, marker, stream ? stream->id : 0);
+    Block *block = malloc(sizeof *block);
+    if (block)
+        *block = (Block){.freed = marker, .stream_id = stream ? stream->id : 0};
+    else
+        task_wait(marker);
+    return return_to_pool(allocation->start, block);
+}
+
+CUresult release_in_order(CUstream stream, CUhostFn release, void *data)
+{
+    CUresult status = cpu_cuLaunchHostFunc(stream, release, data);
+    if (status != CUDA_ERROR_OUT_OF_MEMORY)
+        return status;
+    streams_wait(stream->object.context);
+    release(data);
+    return CUDA_SUCCESS;
 }
 
 static void free_device_memory(void *start)
@@ -295,7 +324,7 @@ CUresult cpu_cuMemFreeAsync(CUdeviceptr address, CUstream stream)
     switch (allocation.kind) {
     case MEMORY_POOLED:
     case MEMORY_GRAPH: return pool_free(&allocation, stream);
-    case MEMORY_DEVICE: return cpu_cuLaunchHostFunc(stream, free_device_memory, allocation.start);
+    case MEMORY_DEVICE: return release_in_order(stream, free_device_memory, allocation.start);
     case MEMORY_IMPORTED: return cpu_cuIpcCloseMemHandle(address);
     default: return CUDA_ERROR_INVALID_VALUE;
     }
@@ -437,8 +466,10 @@ CUresult cpu_cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *access
     REQUIRE(is_pool(pool) && access, INVALID_VALUE);
     for (size_t i = 0; i < count; i++) {
         REQUIRE(is_device_location(access[i].location), INVALID_DEVICE);
-        pool->access[access[i].location.id] = access[i].flags;
+        REQUIRE(are_access_flags(access[i].flags), INVALID_VALUE);
     }
+    for (size_t i = 0; i < count; i++)
+        pool->access[access[i].location.id] = access[i].flags;
     return CUDA_SUCCESS;
 }
 
@@ -453,7 +484,7 @@ CUresult cpu_cuMemPoolExportToShareableHandle(void *handle, CUmemoryPool pool,
     REQUIRE(type && type == pool->properties.handleTypes && !pool->is_imported, INVALID_VALUE);
     HOLD(&lock);
     if (pool->file < 0)
-        pool->file = memfd_create("heddle-pool", MFD_CLOEXEC);
+        REQUIRE((pool->file = memfd_create("heddle-pool", MFD_CLOEXEC)) >= 0, OUT_OF_MEMORY);
     pool->identity = file_identity(pool->file);
     REQUIRE((*(int *)handle = dup(pool->file)) >= 0, OUT_OF_MEMORY);
     return CUDA_SUCCESS;

@@ -70,8 +70,10 @@ bool addresses_unmap(char *start, size_t size)
 
 void addresses_release(char *start, size_t size)
 {
-    if (!addresses_unmap(start - GRANULE, size + GRANULE))
+    if (!addresses_unmap(start - GRANULE, size + GRANULE)) {
+        madvise(start - GRANULE, size + GRANULE, MADV_DONTNEED);
         return; // addresses that may still be mapped must not be handed out
+    }
     pthread_mutex_lock(&space.lock);
     extents_give_back(&space.granules, (start - space.start) / GRANULE - 1);
     pthread_mutex_unlock(&space.lock);

@@ -39,6 +39,7 @@ void region_unmap(Region *region);
 bool region_set_accessible(const Region *region, bool is_accessible);
 
 // Moves the contents into `file`, at the same addresses. Nothing may write to them meanwhile.
+// Sets errno on failure.
 bool region_share(Region *region);
 
 // Maps the file of another process's region. The descriptor stays the caller's.

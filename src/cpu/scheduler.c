@@ -152,6 +152,19 @@ static void wake(Dozer *dozer)
     pthread_cond_signal(&dozer->woken);
 }
 
+static unsigned started_workers(void)
+{
+    return pool.awake_workers + pool.sleeping_workers - pool.wake_ups;
+}
+
+static bool start_worker(void)
+{
+    if (started_workers() == host.threads || !thread_start(worker_main, "heddle-worker"))
+        return false;
+    pool.sleeping_workers++;
+    return true;
+}
+
 // Wakes a sleeping worker that is not yet being woken, or starts one.
 static bool rouse_worker(void)
 {
@@ -160,11 +173,7 @@ static bool rouse_worker(void)
             wake(LIST_FIRST(&pool.dozers));
         return true;
     }
-    unsigned started = pool.awake_workers + pool.sleeping_workers - pool.wake_ups;
-    if (started == host.threads || !thread_start(worker_main, "heddle-worker"))
-        return false;
-    pool.sleeping_workers++;
-    return true;
+    return start_worker();
 }
 
 // Finds threads for what is on offer. It wakes only a few, and each that joins a task wakes more.
@@ -403,6 +412,16 @@ bool scheduler_init(void)
     bool is_started = rouse_worker();
     pthread_mutex_unlock(&pool.lock);
     return is_started;
+}
+
+bool scheduler_start_workers(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    while (start_worker())
+        continue;
+    bool are_started = started_workers() == host.threads;
+    pthread_mutex_unlock(&pool.lock);
+    return are_started;
 }
 
 // Waiting host threads

@@ -14,6 +14,10 @@ struct Seat {
 // False if not even one worker can be started.
 bool scheduler_init(void);
 
+// The others are started when there is work for them, and it goes on without those that cannot be.
+// This starts them now, for a task that needs all seats.
+bool scheduler_start_workers(void);
+
 // The caller keeps its reference.
 void task_submit(Task *task);
 

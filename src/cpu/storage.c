@@ -74,7 +74,7 @@ uint64_t storage_available(void)
     return host.memory_size - store.used;
 }
 
-static Slab *new_slab(size_t offset, size_t slot_size, size_t slot_count)
+static Slab *try_new_slab(size_t offset, size_t slot_size, size_t slot_count)
 {
     Slab *slab = calloc(1, sizeof *slab);
     if (!slab)
@@ -95,6 +95,31 @@ static void delete_slab(Slab *slab)
     region_unmap(&slab->region);
     extents_release(&slab->slots);
     free(slab);
+}
+
+static Slab *take_spare(Slab *slab)
+{
+    TAILQ_REMOVE(&store.spares, slab, link);
+    store.spare_count--;
+    store.spare_bytes -= slab->region.size;
+    return slab;
+}
+
+static void trim_spares(size_t count, size_t bytes)
+{
+    while (store.spare_count > count || store.spare_bytes > bytes)
+        delete_slab(take_spare(TAILQ_LAST(&store.spares, SlabList)));
+}
+
+// The spares hold pages and addresses, and give way when either runs short.
+static Slab *new_slab(size_t offset, size_t slot_size, size_t slot_count)
+{
+    trim_spares(MAX_SPARE_SLABS, storage_available());
+    Slab *slab = try_new_slab(offset, slot_size, slot_count);
+    if (slab || !store.spare_count)
+        return slab;
+    trim_spares(0, 0);
+    return try_new_slab(offset, slot_size, slot_count);
 }
 
 static bool is_full(const Slab *slab)
@@ -126,20 +151,6 @@ static Slab *shared_slab(struct SlabList *size_class, size_t slot_size)
     return slab;
 }
 
-static Slab *take_spare(Slab *slab)
-{
-    TAILQ_REMOVE(&store.spares, slab, link);
-    store.spare_count--;
-    store.spare_bytes -= slab->region.size;
-    return slab;
-}
-
-static void trim_spares(size_t count, size_t bytes)
-{
-    while (store.spare_count > count || store.spare_bytes > bytes)
-        delete_slab(take_spare(TAILQ_LAST(&store.spares, SlabList)));
-}
-
 static Slab *own_slab(size_t size)
 {
     Slab *slab;
@@ -150,12 +161,7 @@ static Slab *own_slab(size_t size)
             return take_spare(slab);
         }
     }
-    trim_spares(MAX_SPARE_SLABS, storage_available());
-    size_t offset = store.large_count++ % STAGGER_STEPS * STAGGER;
-    if ((slab = new_slab(offset, size, 1)))
-        return slab;
-    trim_spares(0, 0);
-    return new_slab(offset, size, 1);
+    return new_slab(store.large_count++ % STAGGER_STEPS * STAGGER, size, 1);
 }
 
 static void retire_own_slab(Slab *slab)

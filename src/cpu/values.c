@@ -58,17 +58,25 @@ void value_wait(const CUstreamBatchMemOpParams *step, CUcontext context)
     }
 }
 
+bool may_wait(const Task *task, const Seat *seat)
+{
+    if (seat && context_fail(task->context, CUDA_ERROR_OUT_OF_MEMORY))
+        report("cannot start a thread for a stream that has to wait");
+    return !seat;
+}
+
 static void run_values(Task *task, Seat *seat)
 {
-    (void)seat;
     const ValuesTask *batch = (ValuesTask *)task;
     for (unsigned i = 0; i < batch->count && !task->context->error; i++) {
         const CUstreamBatchMemOpParams *step = &batch->steps[i];
-        if (!is_wait(step->operation))
-            TELL_TOOL(write, (void *)step->writeValue.address, NULL, word_size(step->operation));
-        if (is_wait(step->operation))
-            value_wait(step, task->context);
-        else if (word_size(step->operation) == 4)
+        if (is_wait(step->operation)) {
+            if (!value_has_arrived(step) && may_wait(task, seat))
+                value_wait(step, task->context);
+            continue;
+        }
+        TELL_TOOL(write, (void *)step->writeValue.address, NULL, word_size(step->operation));
+        if (word_size(step->operation) == 4)
             *(_Atomic uint32_t *)step->writeValue.address = step->writeValue.value;
         else if (word_size(step->operation) == 8)
             *(_Atomic uint64_t *)step->writeValue.address = step->writeValue.value64;

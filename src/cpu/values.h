@@ -15,4 +15,8 @@ bool value_has_arrived(const CUstreamBatchMemOpParams *step);
 // Gives up when the context fails.
 void value_wait(const CUstreamBatchMemOpParams *step, CUcontext context);
 
+// A task that waits gets a thread of its own, or a worker's seat if none can be started. There it
+// could wait for ever for work that needs the seat, so this fails its context instead.
+bool may_wait(const Task *task, const Seat *seat);
+
 CUresult unchecked_values_task(const CUstreamBatchMemOpParams *steps, unsigned count, Task **task);

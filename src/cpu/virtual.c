@@ -1,6 +1,7 @@
 // Virtual memory: addresses and physical memory, made apart and mapped together at will.
 #include "cpu/context.h"
 #include "cpu/ipc.h"
+#include "cpu/pool.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -119,7 +120,8 @@ static CUresult new_physical(CUmemGenericAllocationHandle *handle, size_t size, 
     physical->size = size;
     physical->file = file;
     physical->handle_count = 1;
-    physical->is_charged = is_ours && storage_charge(size);
+    physical->is_charged =
+        is_ours && (storage_charge(size) || (pools_make_room(size) && storage_charge(size)));
     physical->pages =
         mmap(NULL, size, PROT_NONE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
     if (physical->pages != MAP_FAILED && physical->is_charged == is_ours)
@@ -226,10 +228,9 @@ static CUresult check_mapped(CUdeviceptr address, size_t bytes)
     return CUDA_SUCCESS;
 }
 
-static void unmap(const Allocation *allocation)
+static void forget_mapping(const Allocation *allocation)
 {
     Mapping *mapping = allocation->owner;
-    addresses_unmap(allocation->start, allocation->size);
     memory_free(allocation->start, MEMORY_VIRTUAL);
     find_reservation((CUdeviceptr)allocation->start, allocation->size)->mapped_size -=
         allocation->size;
@@ -266,7 +267,8 @@ CUresult cpu_cuMemMap(CUdeviceptr address, size_t bytes, size_t offset,
     if (mremap(physical->pages, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, allocation.start) !=
         MAP_FAILED)
         return CUDA_SUCCESS;
-    unmap(&allocation);
+    addresses_unmap(allocation.start, bytes); // the attempt may have left a hole
+    forget_mapping(&allocation);
     return CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -277,9 +279,10 @@ CUresult cpu_cuMemUnmap(CUdeviceptr address, size_t bytes)
         context_wait(context);
     HOLD(&lock);
     TRY(check_mapped(address, bytes));
+    REQUIRE(addresses_unmap((char *)address, bytes), OUT_OF_MEMORY);
     for (Allocation part; bytes && !find_mapping(&part, address); bytes -= part.size) {
         address += part.size;
-        unmap(&part);
+        forget_mapping(&part);
     }
     return CUDA_SUCCESS;
 }
@@ -304,22 +307,21 @@ static CUresult find_access(CUmemAccess_flags **access, Mapping *mapping, CUmemL
 // The devices share one address space, so each gets the most that any has.
 static CUresult set_access(Allocation *allocation, const CUmemAccessDesc *wanted, size_t count)
 {
-    Mapping *mapping = allocation->owner;
+    Mapping *mapping = allocation->owner, changed = *mapping;
     for (size_t i = 0; i < count; i++) {
-        CUmemAccess_flags *access, flags = wanted[i].flags;
-        TRY(find_access(&access, mapping, wanted[i].location));
-        REQUIRE(flags <= CU_MEM_ACCESS_FLAGS_PROT_READ ||
-                    flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
-                INVALID_VALUE);
-        *access = flags;
+        CUmemAccess_flags *access;
+        TRY(find_access(&access, &changed, wanted[i].location));
+        REQUIRE(are_access_flags(wanted[i].flags), INVALID_VALUE);
+        *access = wanted[i].flags;
     }
     allocation->flags = 0;
-    for (size_t i = 0; i < COUNT_OF(mapping->access); i++)
-        allocation->flags |= mapping->access[i];
+    for (size_t i = 0; i < COUNT_OF(changed.access); i++)
+        allocation->flags |= changed.access[i];
     _Static_assert(CU_MEM_ACCESS_FLAGS_PROT_READ == PROT_READ &&
                        CU_MEM_ACCESS_FLAGS_PROT_READWRITE == (PROT_READ | PROT_WRITE),
                    "the flags are the system's");
     REQUIRE(mprotect(allocation->start, allocation->size, allocation->flags) == 0, OUT_OF_MEMORY);
+    *mapping = changed;
     memory_update(allocation);
     return CUDA_SUCCESS;
 }
