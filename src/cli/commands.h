@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }; // as a shell has them
 
 int command_run(Arena *arena, const Tree *tree, Words arguments);
 int command_check(Arena *arena, const Tree *tree, Words arguments);

@@ -1,11 +1,12 @@
 // `heddle exec` and `heddle env`: the variables through which build systems find a CUDA toolkit.
 #include "cli/commands.h"
-
-#include "base/process.h"
+#include "cli/watch.h"
 
 #include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct Setting {
     const char *name;
@@ -28,32 +29,44 @@ static const Setting SETTINGS[] = {
     {"CPLUS_INCLUDE_PATH", "/include", true},
 };
 
+// On a search path, it goes before what is there.
 static const char *value_of(Arena *arena, const Tree *tree, const Setting *setting)
 {
     if (!setting->below_toolkit)
         return tree->root;
     const char *value = arena_printf(arena, "%s%s", tree->toolkit, setting->below_toolkit);
-    const char *old = setting->is_search_path ? getenv(setting->name) : NULL;
-    if (setting->is_search_path && strchr(value, ':'))
-        bail_out(arena->bailout, "'%s' has a colon in it, so it cannot go on %s", value,
-                 setting->name);
-    // An empty entry would stand for the working folder.
-    return old && *old ? arena_printf(arena, "%s:%s", value, old) : value;
+    // The loader takes either for a separator.
+    if (setting->is_search_path && strpbrk(value, ":;"))
+        bail_out(arena->bailout, "'%s' has a colon or semicolon in it, so it cannot go on %s",
+                 value, setting->name);
+    return value;
 }
 
 int command_exec(Arena *arena, const Tree *tree, Words arguments)
 {
-    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
-        if (setenv(SETTINGS[i].name, value_of(arena, tree, &SETTINGS[i]), true) != 0)
-            err(EXIT_FAILURE, "cannot set %s", SETTINGS[i].name);
-    process_replace(arena, arguments);
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        const char *value = value_of(arena, tree, setting), *old = getenv(setting->name);
+        // An empty entry would stand for the working folder.
+        if (setting->is_search_path && old && *old)
+            value = arena_printf(arena, "%s:%s", value, old);
+        set_variable(setting->name, value);
+    }
+    VEC_PUSH(arena, &arguments, NULL);
+    execvp(arguments.items[0], (char *const *)arguments.items);
+    err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s'", arguments.items[0]);
 }
 
 int command_env(Arena *arena, const Tree *tree, Words arguments)
 {
     (void)arguments;
-    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
-        printf("export %s=%s\n", SETTINGS[i].name,
-               shell_quote(arena, value_of(arena, tree, &SETTINGS[i])));
+    Words lines = {0}; // all or none
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        const char *name = setting->name;
+        const char *old = arena_printf(arena, "\"${%s:+:$%s}\"", name, name);
+        WORDS_ADD(arena, &lines, "export ", name, "=",
+                  shell_quote(arena, value_of(arena, tree, setting)),
+                  setting->is_search_path ? old : NULL, "\n");
+    }
+    fputs(words_join(arena, lines, ""), stdout);
     return EXIT_SUCCESS;
 }

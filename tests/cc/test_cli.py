@@ -1,6 +1,5 @@
 """The heddle command."""
 
-import shlex
 import unittest
 
 from support import CC, HEDDLE, PROGRAM, TOOLKIT, ToolTest
@@ -43,7 +42,11 @@ class Others(ToolTest):
         self.assertIn("heddle run", self.output(HEDDLE, "--help"))
         for arguments in ([], ["frobnicate"], ["run"], ["exec"], ["info", "extra"]):
             self.assertNotEqual(self.run_tool(HEDDLE, *arguments, status=2).stderr, "")
-        self.assertIn("'no-such'", self.run_tool(HEDDLE, "exec", "no-such", status=1).stderr)
+        self.assertIn("'no-such'", self.run_tool(HEDDLE, "exec", "no-such", status=127).stderr)
+        self.run_tool(HEDDLE, "exec", self.folder, status=126)
+        self.assertIn("--leaks", self.output(HEDDLE, "help", "check"))
+        self.assertRegex(self.output(HEDDLE, "--version"), r"^heddle \d+\.\d+\.\d+\n$")
+        self.run_tool("sh", "-c", '"$0" env >/dev/full', HEDDLE, status=1)
 
     def test_info(self):
         self.environment.update(HEDDLE_DEVICE="cpu", HEDDLE_CPU_DEVICES="2")
@@ -56,7 +59,8 @@ class Others(ToolTest):
         report = 'command -v nvcc; echo "$CUDA_HOME" "$LD_LIBRARY_PATH"; exit 7'
         want = f"{TOOLKIT}/bin/nvcc\n{TOOLKIT} {TOOLKIT}/lib64:/it's $here\n"
         self.assertEqual(self.output(HEDDLE, "exec", "sh", "-c", report, status=7), want)
-        script = f'eval "$({shlex.quote(str(HEDDLE))} env)"; {report}'
+        # What it prints holds later too, as in a profile.
+        script = self.output("env", "LD_LIBRARY_PATH=/earlier", HEDDLE, "env") + report
         self.assertEqual(self.output("sh", "-c", script, status=7), want)
 
 
