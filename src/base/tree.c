@@ -2,18 +2,23 @@
 #include "base/tree.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 Tree tree_around(Arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
     const char *folder = realpath(path, resolved) ? resolved : "/";
-    while (strcmp(folder, "/") != 0) {
+    // Where /lib is a link into /usr, a stray file would take "/" for the root of an installed
+    // tree.
+    bool may_be_slash = text_after(folder, "/bin/") || text_after(folder, "/lib/");
+    while (!text_equal(folder, "/")) {
         folder = path_folder(arena, folder);
+        if (text_equal(folder, "/") && !may_be_slash)
+            break;
         const char *toolkit = arena_printf(arena, "%s/lib/heddle/toolkit", folder);
         if (access(toolkit, F_OK) == 0)
             return (Tree){.root = folder,
