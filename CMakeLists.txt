@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Heddle VERSION 0.1.0 LANGUAGES C)
+project(Heddle VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "open implementation of the CUDA platform, for CPUs and NVIDIA GPUs")
 
 option(HEDDLE_WERROR "Treat compiler warnings as errors" OFF)
 set(HEDDLE_SANITIZE "" CACHE STRING "address or thread: build only the driver and runtime, sanitized")
@@ -18,6 +19,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
 # GCC would fuse products and sums on AArch64, and answers would differ from x86's.
 add_compile_options(-ffp-contract=off)
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=) # for what assertions print
 add_compile_definitions(_GNU_SOURCE HEDDLE_VERSION="${PROJECT_VERSION}")
 include_directories(src include)
 
@@ -27,6 +29,7 @@ if(HEDDLE_SANITIZE)
     include(cmake/Sanitized.cmake)
     return()
 endif()
+include(cmake/Dependencies.cmake)
 include(cmake/Llvm.cmake)
 include(cmake/Cccl.cmake)
 include(cmake/Libraries.cmake)
@@ -44,6 +47,8 @@ add_subdirectory(src/gemm)
 add_subdirectory(src/rand)
 add_subdirectory(src/fft)
 add_subdirectory(src/dnn)
+
+add_subdirectory(packaging)
 
 file(GLOB test_lists CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
 foreach(list ${test_lists})

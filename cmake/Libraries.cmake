@@ -47,6 +47,8 @@ function(heddle_kernels library file)
         set(arg_TARGETS 70)
     endif()
     list(TRANSFORM arg_TARGETS REPLACE ".+" "-gencode=arch=compute_\\0,code=compute_\\0")
+    # Line tables stay in the libraries, and should not name the builder's folder.
+    list(APPEND arg_FLAGS -Xclang-cuda "\"-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=\"")
     if(HEDDLE_WERROR)
         list(APPEND arg_FLAGS -Werror all-warnings)
     endif()

@@ -38,7 +38,8 @@ heddle_toolkit_library(heddle-nvrtc libnvrtc.so libnvrtc.so.13)
 configure_file(openmp/omp.h ${HEDDLE_PRIVATE_DIR}/include/omp.h COPYONLY)
 set(bridge ${CMAKE_CURRENT_SOURCE_DIR}/openmp/bridge.c)
 add_custom_command(OUTPUT ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc DEPENDS ${bridge} VERBATIM
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} # bitcode keeps the name of its source
     COMMAND ${HEDDLE_CLANG} -std=c17 -O2 -fPIC -Wall -Wextra
-        $<IF:$<BOOL:${HEDDLE_WERROR}>,-Werror,-Wno-error> -emit-llvm -c ${bridge}
+        $<IF:$<BOOL:${HEDDLE_WERROR}>,-Werror,-Wno-error> -emit-llvm -c openmp/bridge.c
         -o ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc)
 add_custom_target(openmp-bridge ALL DEPENDS ${HEDDLE_PRIVATE_DIR}/openmp-bridge.bc)

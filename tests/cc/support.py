@@ -34,6 +34,8 @@ int main(int count, char **words) {
 
 
 class ToolTest(unittest.TestCase):
+    patience = 240  # seconds, for each command
+
     def setUp(self):
         temporary = tempfile.TemporaryDirectory()
         self.addCleanup(temporary.cleanup)
@@ -59,7 +61,7 @@ class ToolTest(unittest.TestCase):
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=240,
+            timeout=self.patience,
         )
         self.assertEqual(result.returncode, status, f"{command}\n{result.stdout}{result.stderr}")
         return result
