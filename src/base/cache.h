@@ -4,5 +4,5 @@
 #include "base/arena.h"
 
 // $HEDDLE_CACHE_DIR, or "heddle" in the user's cache folder. It may not exist yet. NULL if the user
-// has no home.
+// has no home, or it belongs to somebody else.
 const char *cache_folder(Arena *arena);

@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,14 +39,35 @@ static bool descriptor_read(Arena *arena, int descriptor, Bytes *bytes)
     }
 }
 
+bool descriptor_try_take(Arena *arena, int descriptor, Bytes *bytes)
+{
+    Bailout *outer = arena->bailout, inner;
+    arena->bailout = &inner;
+    if (setjmp(inner.jump)) {
+        arena->bailout = outer;
+        close(descriptor);
+        if (outer)
+            outer->out_of_memory = true;
+        bail_out(outer, "%s", inner.message);
+    }
+    bool done = descriptor_read(arena, descriptor, bytes);
+    arena->bailout = outer;
+    close(descriptor);
+    return done;
+}
+
+Bytes descriptor_take(Arena *arena, int descriptor)
+{
+    Bytes bytes;
+    if (!descriptor_try_take(arena, descriptor, &bytes))
+        bail_out(arena->bailout, "cannot read a file: %s", strerror(errno));
+    return bytes;
+}
+
 bool file_try_read(Arena *arena, const char *path, Bytes *bytes)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool done = descriptor_read(arena, descriptor, bytes);
-    close(descriptor);
-    return done;
+    return descriptor >= 0 && descriptor_try_take(arena, descriptor, bytes);
 }
 
 Bytes file_read(Arena *arena, const char *path)
@@ -66,19 +89,49 @@ bool descriptor_write(int descriptor, Bytes bytes)
     return true;
 }
 
-void file_write(Arena *arena, const char *path, Bytes bytes)
+bool file_try_write(const char *path, Bytes bytes)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0)
-        fail(arena, "write", path);
+        return false;
     bool done = descriptor_write(descriptor, bytes);
-    if (close(descriptor) != 0 || !done)
+    if (close(descriptor) == 0 && done)
+        return true;
+    int error = errno;
+    file_remove_regular(path);
+    errno = error;
+    return false;
+}
+
+void file_write(Arena *arena, const char *path, Bytes bytes)
+{
+    if (!file_try_write(path, bytes))
         fail(arena, "write", path);
 }
 
 void file_write_text(Arena *arena, const char *path, const char *text)
 {
     file_write(arena, path, (Bytes){text, strlen(text)});
+}
+
+int memory_file(Arena *arena, Bytes contents)
+{
+    int lowest = memfd_create("heddle", MFD_CLOEXEC), file = -1;
+    if (lowest >= 0) {
+        file = fcntl(lowest, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(lowest);
+    }
+    if (file >= 0 && descriptor_write(file, contents))
+        return file;
+    int error = errno;
+    if (file >= 0)
+        close(file);
+    bail_out(arena->bailout, "cannot make a file in memory: %s", strerror(error));
+}
+
+const char *descriptor_path(Arena *arena, int descriptor)
+{
+    return arena_printf(arena, "/proc/self/fd/%d", descriptor);
 }
 
 struct timespec file_time_now(void)
@@ -118,8 +171,11 @@ const char *folder_make_temporary(Arena *arena, const char *parent)
         parent = getenv("TMPDIR");
     if (!parent || !*parent)
         parent = P_tmpdir;
-    char *path = arena_printf(arena, "%s/heddle-XXXXXX", parent);
-    if (!mkdtemp(path))
+    char absolute[PATH_MAX];
+    char *path =
+        realpath(parent, absolute) ? arena_printf(arena, "%s/heddle-XXXXXX", absolute) : NULL;
+    // The umask may have taken some of the mode away.
+    if (!path || !mkdtemp(path) || chmod(path, S_IRWXU) != 0)
         fail(arena, "make a temporary folder in", parent);
     return path;
 }
@@ -151,6 +207,12 @@ void folder_remove(const char *path)
         if (entry->fts_info != FTS_D)
             remove(entry->fts_path);
     fts_close(walk);
+}
+
+const char *path_as_operand(Arena *arena, const char *path)
+{
+    // A lone dash is standard input or output.
+    return (*path == '-' || *path == '@') && path[1] ? arena_printf(arena, "./%s", path) : path;
 }
 
 const char *path_folder(Arena *arena, const char *path)

@@ -57,10 +57,15 @@ int process_wait(pid_t process)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-void process_replace(Arena *arena, Words command)
+void process_try_replace(Arena *arena, Words command)
 {
     char **arguments = argument_vector(arena, command);
     fflush(NULL);
     execvp(arguments[0], arguments);
-    fail(arena, arguments[0], errno);
+}
+
+void process_replace(Arena *arena, Words command)
+{
+    process_try_replace(arena, command);
+    fail(arena, command.items[0], errno);
 }

@@ -23,5 +23,6 @@ static inline int process_run(Arena *arena, Words command, Redirection redirecti
     return process_wait(process_start(arena, command, redirection));
 }
 
-// Runs the command in place of this process.
+// These run the command in place of this process. The first returns if it cannot, with errno set.
+void process_try_replace(Arena *arena, Words command);
 _Noreturn void process_replace(Arena *arena, Words command);

@@ -21,19 +21,27 @@ typedef struct Store {
     const char *root; // NULL if there is no cache
 } Store;
 
-// Zeroed if there is none.
 typedef struct StoreEntry {
-    const char *path; // a file that starts with the contents, and has just been checked or written
     Bytes contents;
+    // A file that starts with the contents, unless it has been dropped since. NULL if there is no
+    // such file, or if another user could make the path lead elsewhere.
+    const char *path;
 } StoreEntry;
 
 Store store_open(Arena *arena, StoreLayout layout);
 
-// Whether other users can write there. Entries become code, so such a store is not used.
+// Entries become code, so such a store is not used.
 bool store_is_exposed(const Store *store);
+#define STORE_EXPOSED "since it is a link or other users can write there"
 
+// Zeroed if there is none.
 StoreEntry store_find(Arena *arena, const Store *store, StoreKey key);
+
 StoreEntry store_put(Arena *arena, const Store *store, StoreKey key, Bytes contents);
+
+// Waits for the key's turn, which lasts until the descriptor is closed, as an exec does. It only
+// saves work, so -1 is no failure.
+int store_lock(Arena *arena, const Store *store, StoreKey key);
 
 static inline StoreKey store_key(const char *text)
 {

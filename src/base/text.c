@@ -45,14 +45,30 @@ Words text_split(Arena *arena, const char *text, const char *separators)
     return words;
 }
 
+// Passes a backslash at the end of a line, which joins that to the next.
+static const char *skip_continuations(const char *in)
+{
+    for (const char *rest; (rest = text_after(in, "\\\n")) || (rest = text_after(in, "\\\r\n"));)
+        in = rest;
+    return in;
+}
+
+static const char *skip_blanks(const char *in)
+{
+    while (isspace((unsigned char)*(in = skip_continuations(in))))
+        in++;
+    return in;
+}
+
 Words shell_split(Arena *arena, const char *text)
 {
     Words words = {0};
     char *out = arena_alloc(arena, strlen(text) + 1, 1);
-    for (const char *in = text; *(in += strspn(in, " \t\n\v\f\r")); out++) {
+    for (const char *in = text; *(in = skip_blanks(in)); out++) {
         VEC_PUSH(arena, &words, out);
         char quote = 0;
-        for (; *in && (quote || !isspace((unsigned char)*in)); in++) {
+        for (; *in && (quote || !isspace((unsigned char)*in));
+             in = quote == '\'' ? in + 1 : skip_continuations(in + 1)) {
             if (*in == '\\' && in[1] && (!quote || (quote == '"' && strchr("\"\\$`", in[1]))))
                 *out++ = *++in;
             else if (*in == quote)

@@ -1,20 +1,19 @@
-// `heddle run`. The cache has a folder for each command line, with the program and a manifest: the
-// digest of every file that the compiler and the linker read.
+// `heddle run`. The cache has an entry for each command line: the program, a NUL, and a manifest
+// with the digest of every file that the compiler and the linker read.
 #include "cli/commands.h"
 
-#include "base/cache.h"
 #include "base/depfile.h"
-#include "base/file.h"
 #include "base/process.h"
+#include "base/signals.h"
+#include "base/store.h"
 
 #include <err.h>
-#include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
-#include <xxhash.h>
+
+static const StoreLayout PROGRAMS = {"programs", "", 4, 128 << 20};
 
 // What the tools read besides their arguments.
 static const char *const VARIABLES[] = {
@@ -22,32 +21,17 @@ static const char *const VARIABLES[] = {
     "LIBRARY_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
 };
 
-typedef struct Entry {
+typedef struct Build {
     Arena *arena;
-    const char *folder, *program, *manifest;
-} Entry;
+    const Tree *tree;
+    Words command;
+    const char *scratch;
+    Bytes program;        // empty if the compiler failed
+    const char *manifest; // NULL if the program must not be kept
+} Build;
 
-static const char *digest(Arena *arena, Bytes bytes)
+static StoreKey key_of(Arena *arena, Words compile)
 {
-    XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
-    return arena_printf(arena, "%016llx%016llx", (unsigned long long)hash.high64,
-                        (unsigned long long)hash.low64);
-}
-
-static const char *manifest_line(Arena *arena, const char *path)
-{
-    Arena scratch = {.bailout = arena->bailout};
-    Bytes bytes;
-    const char *state = file_try_read(&scratch, path, &bytes) ? digest(arena, bytes) : "absent";
-    arena_release(&scratch);
-    return arena_printf(arena, "%s %s", state, path);
-}
-
-static Entry find_entry(Arena *arena, Words compile)
-{
-    const char *cache = cache_folder(arena);
-    if (!cache)
-        errx(EXIT_FAILURE, "there is nowhere to keep the program: set HEDDLE_CACHE_DIR or HOME");
     char here[PATH_MAX];
     if (!getcwd(here, sizeof here))
         err(EXIT_FAILURE, "cannot name the working folder");
@@ -56,97 +40,160 @@ static Entry find_entry(Arena *arena, Words compile)
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
         WORDS_ADD(arena, &key, VARIABLES[i], getenv(VARIABLES[i]));
     words_extend(arena, &key, compile);
-
-    const char *text = shell_join(arena, key);
-    const char *folder =
-        arena_printf(arena, "%s/programs/%s", cache, digest(arena, (Bytes){text, strlen(text)}));
-    return (Entry){arena, folder, arena_printf(arena, "%s/program", folder),
-                   arena_printf(arena, "%s/manifest", folder)};
+    return store_key(shell_join(arena, key));
 }
 
-static bool is_fresh(const Entry *entry)
+// NULL if the file cannot be read.
+static const char *manifest_line(Arena *arena, const char *path)
 {
-    Bytes manifest;
-    if (access(entry->program, X_OK) != 0 ||
-        !file_try_read(entry->arena, entry->manifest, &manifest))
+    Arena scratch = {0};
+    Bytes bytes;
+    const char *line = NULL;
+    if (file_try_read(&scratch, path, &bytes)) {
+        XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
+        line = arena_printf(arena, "%016llx%016llx %s", (unsigned long long)hash.high64,
+                            (unsigned long long)hash.low64, path);
+    }
+    arena_release(&scratch);
+    return line;
+}
+
+static bool is_fresh(Arena *arena, Bytes entry)
+{
+    if (!entry.data)
         return false;
-    Words lines = text_split(entry->arena, manifest.data, "\n");
+    const char *manifest = (const char *)memrchr(entry.data, '\0', entry.size) + 1;
+    Words lines =
+        text_split(arena, arena_strndup(arena, manifest, entry.data + entry.size - manifest), "\n");
     VEC_EACH (line, &lines) {
-        const char *space = strchr(*line, ' ');
-        if (!space || !text_equal(*line, manifest_line(entry->arena, space + 1)))
+        const char *now = manifest_line(arena, strchr(*line, ' ') + 1);
+        if (!now || !text_equal(*line, now))
             return false;
     }
-    return lines.count > 0;
+    return true;
 }
 
-// A file that was saved during the build may not be what was compiled, and then nothing is
-// recorded.
-static void write_manifest(const Entry *entry, Words files, struct timespec start)
+// A file that was saved during the build may not be what was compiled.
+static const char *manifest_of(Arena *arena, Words files, struct timespec start)
 {
-    Arena *arena = entry->arena;
     Words lines = {0};
     VEC_EACH (file, &files) {
-        WORDS_ADD(arena, &lines, manifest_line(arena, *file), "\n");
-        if (file_changed_since(*file, start))
-            return;
+        const char *line = manifest_line(arena, *file);
+        if (!line || strchr(line, '\n') || file_changed_since(*file, start))
+            return NULL;
+        WORDS_ADD(arena, &lines, line);
     }
-    const char *partial = arena_printf(arena, "%s.new", entry->manifest);
-    file_write_text(arena, partial, words_join(arena, lines, ""));
-    rename(partial, entry->manifest);
+    return words_join(arena, lines, "\n");
 }
 
-static int rebuild(const Entry *entry, const Tree *tree, Words compile)
+static Words files_read(const Build *build, const char *rule, const char *trace)
 {
-    Arena *arena = entry->arena;
-    const char *rule = arena_printf(arena, "%s/sources", entry->folder);
-    const char *trace = arena_printf(arena, "%s/linked", entry->folder);
-    WORDS_ADD(arena, &compile, "-link", "-o", entry->program, "-MD", "-MF", rule, "-Xlinker",
-              "--trace");
-    unlink(entry->manifest);
-    unlink(entry->program);
-
-    struct timespec start = file_time_now();
-    int status = process_run(arena, compile, (Redirection){.output = trace});
-    if (status != 0)
-        return status;
-    if (access(entry->program, X_OK) != 0)
-        errx(EXIT_FAILURE, "those options make no program to run");
-
-    Words files = {0}, linked = text_split(arena, file_read(arena, trace).data, "\n");
+    Arena *arena = build->arena;
+    const Tree *tree = build->tree;
+    Words files = {0}, linked = text_split(arena, trace, "\n");
     WORDS_ADD(arena, &files, tree->compiler,
               arena_printf(arena, "%s/heddle-plugin.so", tree->private_folder),
               arena_printf(arena, "%s/device-math.bc", tree->private_folder));
     // A shared library is read afresh by every run, and the compiler's own objects are gone.
     VEC_EACH (file, &linked)
-        if (!strstr(basename(*file), ".so") && access(*file, F_OK) == 0 &&
+        if (fnmatch("*.so*(.+([0-9]))", *file, FNM_EXTMATCH) != 0 && access(*file, F_OK) == 0 &&
             !words_contain(files, *file))
             WORDS_ADD(arena, &files, *file);
-    depfile_parse(arena, file_read(arena, rule).data, &files);
-    write_manifest(entry, files, start);
+    depfile_parse(arena, rule, &files);
+    return files;
+}
+
+static int compile(Build *build)
+{
+    Arena *arena = build->arena;
+    build->scratch = folder_make_temporary(arena, NULL);
+    const char *program = arena_printf(arena, "%s/program", build->scratch);
+    const char *rule = arena_printf(arena, "%s/sources", build->scratch);
+    WORDS_ADD(arena, &build->command, "-link", "-o", program, "-MD", "-MF", rule, "-Xlinker",
+              "--trace");
+    int trace = memory_file(arena, (Bytes){0});
+    struct timespec start = file_time_now();
+    int status =
+        process_run(arena, build->command, (Redirection){.output = descriptor_path(arena, trace)});
+    if (status != 0)
+        return status;
+    if (access(program, F_OK) != 0)
+        bail_out(arena->bailout, "those options make no program to run");
+    Words files =
+        files_read(build, file_read(arena, rule).data, descriptor_take(arena, trace).data);
+    build->manifest = manifest_of(arena, files, start);
+    build->program = file_read(arena, program);
     return 0;
+}
+
+static int compile_or_report(Build *build)
+{
+    if (setjmp(build->arena->bailout->jump) == 0)
+        return compile(build);
+    warnx("%s", build->arena->bailout->message);
+    return EXIT_FAILURE;
+}
+
+// Leaves no temporary file, however it ends.
+static int compile_tidily(Build *build)
+{
+    Bailout bailout;
+    build->arena->bailout = &bailout;
+    signals_defer();
+    int status = compile_or_report(build);
+    build->arena->bailout = NULL;
+    if (build->scratch)
+        folder_remove(build->scratch);
+    signals_resume();
+    return status;
+}
+
+static StoreEntry keep(const Build *build, const Store *store, StoreKey key)
+{
+    if (!build->manifest)
+        return (StoreEntry){build->program, NULL};
+    size_t size = build->program.size + 1 + strlen(build->manifest);
+    char *entry = arena_alloc(build->arena, size + 1, 1);
+    stpcpy((char *)mempcpy(entry, build->program.data, build->program.size) + 1, build->manifest);
+    return store_put(build->arena, store, key, (Bytes){entry, size});
+}
+
+// The file may have been dropped meanwhile, or lie where no code may run.
+static _Noreturn void start_program(Arena *arena, StoreEntry entry, Words arguments)
+{
+    Words command = {0};
+    VEC_PUSH(arena, &command, entry.path);
+    words_extend(arena, &command, arguments);
+    if (entry.path)
+        process_try_replace(arena, command);
+    command.items[0] = descriptor_path(arena, memory_file(arena, entry.contents));
+    process_replace(arena, command);
 }
 
 int command_run(Arena *arena, const Tree *tree, Words arguments)
 {
-    Words compile = {0}, command = {0};
+    Build build = {.arena = arena, .tree = tree};
+    Words program_arguments = {0};
     uint32_t split = 0;
     while (split < arguments.count && !text_equal(arguments.items[split], "--"))
         split++;
-    WORDS_ADD(arena, &compile, tree->compiler, "-O2");
-    words_add(arena, &compile, arguments.items, split);
-
-    // Runs of one command take turns up to the exec, which closes the descriptor.
-    Entry entry = find_entry(arena, compile);
-    folder_make(arena, entry.folder);
-    int lock = open(entry.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0 || flock(lock, LOCK_EX) != 0)
-        err(EXIT_FAILURE, "cannot lock '%s'", entry.folder);
-    int status = is_fresh(&entry) ? 0 : rebuild(&entry, tree, compile);
-    if (status != 0)
-        return status;
-
-    WORDS_ADD(arena, &command, entry.program);
+    WORDS_ADD(arena, &build.command, tree->compiler, "-O2");
+    words_add(arena, &build.command, arguments.items, split);
     if (split < arguments.count)
-        words_add(arena, &command, arguments.items + split + 1, arguments.count - split - 1);
-    process_replace(arena, command);
+        words_add(arena, &program_arguments, arguments.items + split + 1,
+                  arguments.count - split - 1);
+
+    Store store = store_open(arena, PROGRAMS);
+    if (store_is_exposed(&store))
+        warnx("not caching programs in '%s', " STORE_EXPOSED, store.root);
+    StoreKey key = key_of(arena, build.command);
+    store_lock(arena, &store, key); // so that the ranks of one job compile only once
+    StoreEntry entry = store_find(arena, &store, key);
+    if (!is_fresh(arena, entry.contents)) {
+        int status = compile_tidily(&build);
+        if (status != 0)
+            return status;
+        entry = keep(&build, &store, key);
+    }
+    start_program(arena, entry, program_arguments);
 }

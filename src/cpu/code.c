@@ -9,11 +9,9 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,32 +52,15 @@ typedef struct Job {
     Bailout bailout;
     const Source *source;
     const char *kernel, *shape;
-    int input, output, log; // 0 until they are opened
+    int input, output, log, copy; // 0 until they are opened
 } Job;
-
-static const char *descriptor_path(Job *job, int descriptor)
-{
-    return arena_printf(&job->arena, "/proc/self/fd/%d", descriptor);
-}
-
-// The descriptor is none of the standard three, even if the program has closed those.
-static void open_memory_file(Job *job, int *descriptor, Bytes contents)
-{
-    int file = memfd_create("heddle-kernel", MFD_CLOEXEC);
-    if (file >= 0) {
-        *descriptor = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(file);
-    }
-    if (*descriptor <= 0 || !descriptor_write(*descriptor, contents))
-        bail_out_for(&job->bailout, errno, "cannot make a file in memory");
-}
 
 static Bytes generate(Job *job)
 {
     Arena *arena = &job->arena;
-    open_memory_file(job, &job->input, job->source->text);
-    open_memory_file(job, &job->output, (Bytes){0});
-    open_memory_file(job, &job->log, (Bytes){0});
+    job->input = memory_file(arena, job->source->text);
+    job->output = memory_file(arena, (Bytes){0});
+    job->log = memory_file(arena, (Bytes){0});
     Words command = {0};
     WORDS_ADD(arena, &command, codegen.program, "--kernel", job->kernel, "--block", job->shape,
               "--features", host.processor.lacking);
@@ -87,10 +68,10 @@ static Bytes generate(Job *job)
         WORDS_ADD(arena, &command, "--disable", codegen.disabled_passes);
     if (cpu_tool.probe_sets)
         WORDS_ADD(arena, &command, "--probes", arena_printf(arena, "%u", cpu_tool.probe_sets));
-    WORDS_ADD(arena, &command, "-o", descriptor_path(job, STDOUT_FILENO),
-              descriptor_path(job, job->input));
-    Redirection files = {.output = descriptor_path(job, job->output),
-                         .errors = descriptor_path(job, job->log),
+    WORDS_ADD(arena, &command, "-o", descriptor_path(arena, STDOUT_FILENO),
+              descriptor_path(arena, job->input));
+    Redirection files = {.output = descriptor_path(arena, job->output),
+                         .errors = descriptor_path(arena, job->log),
                          .inherited = job->input};
     pid_t process = process_start(arena, command, files);
     errno = 0;
@@ -124,6 +105,17 @@ static bool open_library(Code *code, const char *path)
     return code->kernel;
 }
 
+// A file on disk is better, since debuggers and profilers can read its line tables. But it may have
+// been dropped meanwhile, or lie where no code may run.
+static void open_entry(Job *job, Code *code, StoreEntry entry)
+{
+    if (open_library(code, entry.path))
+        return;
+    job->copy = memory_file(&job->arena, entry.contents);
+    if (!open_library(code, unique_path(job, job->copy)))
+        bail_out(&job->bailout, "%s", dlerror());
+}
+
 static bool run_job(Job *job, Code *code)
 {
     Arena *arena = &job->arena;
@@ -136,17 +128,13 @@ static bool run_job(Job *job, Code *code)
         arena_printf(arena, "%" PRIx64 ".%" PRIx64 " %s %s %u %s", source.high64, source.low64,
                      job->kernel, job->shape, cpu_tool.probe_sets, codegen.identity);
     StoreKey key = store_key(name);
-    if (open_library(code, store_find(arena, &codegen.cache, key).path))
-        return true;
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     if (store_is_exposed(&codegen.cache) && !atomic_flag_test_and_set(&has_warned))
-        report("not caching kernels in '%s', since other users can write there",
-               codegen.cache.root);
-    Bytes object = generate(job);
-    // A file on disk is better, since debuggers and profilers can read its line tables.
-    if (!open_library(code, store_put(arena, &codegen.cache, key, object).path) &&
-        !open_library(code, unique_path(job, job->output)))
-        bail_out(&job->bailout, "%s", dlerror());
+        report("not caching kernels in '%s', " STORE_EXPOSED, codegen.cache.root);
+    StoreEntry entry = store_find(arena, &codegen.cache, key);
+    if (!entry.contents.data)
+        entry = store_put(arena, &codegen.cache, key, generate(job));
+    open_entry(job, code, entry);
     return true;
 }
 
@@ -157,7 +145,7 @@ CUresult code_load(Code *code, const Source *source, const char *kernel, const u
         sprintf(shape, "%u,%u,%u", block[0], block[1], block[2]);
     Job job = {.arena.bailout = &job.bailout, .source = source, .kernel = kernel, .shape = shape};
     bool is_loaded = run_job(&job, code);
-    const int descriptors[] = {job.input, job.output, job.log};
+    const int descriptors[] = {job.input, job.output, job.log, job.copy};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         if (descriptors[i] > 0)
             close(descriptors[i]);

@@ -96,6 +96,22 @@ static void kernels_run_without_it(void **state)
     entry(0, 0);
 }
 
+static void compute_and_lose_the_cache(void)
+{
+    compute();
+    folder_remove(kernels_path(""));
+    compute();
+}
+
+// An entry that is dropped between its check and its load takes the same way.
+static void entries_load_without_their_files(void **state)
+{
+    (void)state;
+    scenario_run(compute_and_lose_the_cache, NULL);
+    assert_int_equal(chmod(scratch, 0777), 0); // so that their paths cannot be trusted
+    assert_string_equal(scenario_run(compute_without_compiling, NULL), "");
+}
+
 static void old_files_make_way(void **state)
 {
     (void)state;
@@ -127,6 +143,7 @@ int main(void)
         WITH_EMPTY_CACHE(processes_fill_it_together),
         WITH_EMPTY_CACHE(damaged_entries_are_replaced),
         WITH_EMPTY_CACHE(kernels_run_without_it),
+        WITH_EMPTY_CACHE(entries_load_without_their_files),
         WITH_EMPTY_CACHE(old_files_make_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,6 +20,8 @@ class Debuggers(ToolTest):
     def setUp(self):
         super().setUp()
         self.environment.update(HEDDLE_DEVICE="cpu", HEDDLE_THREADS="1")
+        # Under a folder that others can write, kernels would run from memory.
+        self.environment["HEDDLE_CACHE_DIR"] = str(self.folder / "cache")
 
     def gdb(self, *commands):
         words = [
