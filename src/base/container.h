@@ -1,12 +1,5 @@
 // Heddle's code container: what an executable embeds, and what a "cubin" or "fatbin" file holds.
-//
-// Every release reads what earlier ones wrote. All numbers are little-endian.
-//
-//     header       8 bytes of magic, u32 version, u32 image count, u64 size of the whole
-//     each image   u16 kind, u16 flags, u32 target, u64 offset from the header, u64 size
-//     contents     each followed by a NUL that its size leaves out, and padded to 8 bytes
-//
-// A reader passes over kinds that it does not know, so a new kind needs no new version.
+// Every release reads what earlier ones wrote: docs/formats.md has the layout.
 #pragma once
 
 #include <stdbool.h>
@@ -15,7 +8,10 @@
 
 typedef enum ImageKind {
     IMAGE_PTX = 1,
-    IMAGE_BITCODE = 2, // relocatable device code, which only the device linker reads
+    // Only the device linker reads these.
+    IMAGE_BITCODE = 2,         // relocatable code, for the release and the LLVM that wrote it
+    IMAGE_RELOCATABLE_PTX = 3, // the same code, for any other
+    IMAGE_WRITER = 4,          // names that release and that LLVM
 } ImageKind;
 
 typedef struct Image {

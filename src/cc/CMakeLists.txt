@@ -8,11 +8,12 @@ add_library(heddle-compiler STATIC
     link.c
     options.c
     prelude.c
+    ptx_link.c
     targets.c
 )
 target_compile_definitions(heddle-compiler PUBLIC
     HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION="${HEDDLE_LLVM_VERSION}")
-target_link_libraries(heddle-compiler PUBLIC heddle-base elf xxhash)
+target_link_libraries(heddle-compiler PUBLIC heddle-base heddle-demangle elf xxhash)
 
 add_executable(heddle-cc main.c)
 target_link_libraries(heddle-cc PRIVATE heddle-compiler)

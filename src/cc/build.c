@@ -64,15 +64,23 @@ static Language language_of(Job *job, const char *path)
 
 static void check_input(Job *job, const char *path)
 {
-    Bailout *bailout = job->arena->bailout;
-    struct stat input, output;
+    struct stat input;
     if (stat(path, &input) != 0)
-        bail_out(bailout, "cannot read '%s': %s", path, strerror(errno));
+        bail_out(job->arena->bailout, "cannot read '%s': %s", path, strerror(errno));
     if (S_ISDIR(input.st_mode))
-        bail_out(bailout, "'%s' is a folder", path);
-    if (job->options.output && stat(job->options.output, &output) == 0 && S_ISREG(input.st_mode) &&
-        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-        bail_out(bailout, "the output would overwrite the input '%s'", path);
+        bail_out(job->arena->bailout, "'%s' is a folder", path);
+}
+
+// The path as other programs are to get it.
+static const char *checked_output(Job *job, const char *path)
+{
+    struct stat input, output;
+    if (stat(path, &output) == 0 && S_ISREG(output.st_mode))
+        VEC_EACH (source, &job->options.inputs)
+            if (stat(*source, &input) == 0 && input.st_dev == output.st_dev &&
+                input.st_ino == output.st_ino)
+                bail_out(job->arena->bailout, "the output would overwrite the input '%s'", *source);
+    return path_as_operand(job->arena, path);
 }
 
 static Sources classify_inputs(Job *job)
@@ -150,10 +158,11 @@ static void build_separately(Job *job, Source source)
     const char *usual = in_output_folder(
         job, with_extension(arena, basename(source.path), PHASES[options->phase].extension));
     const char *output = options->output ? options->output : usual;
+    bool prints = !options->output &&
+                  (options->phase == PHASE_PREPROCESS || options->phase == PHASE_DEPENDENCIES);
 
     Words dependencies = {0};
-    compile_source(job, source, options->phase == PHASE_PREPROCESS ? options->output : output,
-                   &dependencies);
+    compile_source(job, source, prints ? NULL : checked_output(job, output), &dependencies);
     if (options->phase == PHASE_DEPENDENCIES)
         write_rule(job, usual, dependencies, options->output);
     else if (options->write_dependencies)
@@ -194,6 +203,7 @@ static int run_program(Job *job, const char *path)
     WORDS_ADD(job->arena, &command,
               strchr(path, '/') ? path : arena_printf(job->arena, "./%s", path));
     words_extend(job->arena, &command, job->options.run_arguments);
+    job_set_temporary_folder(job, job->users_temporary_folder);
     pid_t process = job_start(job, command, (Redirection){0});
     return process ? process_wait(process) : 0;
 }
@@ -210,7 +220,8 @@ int build(Job *job)
                 build_separately(job, *source);
         return 0;
     }
-    const char *output = options->output ? options->output : in_output_folder(job, product);
+    const char *output =
+        checked_output(job, options->output ? options->output : in_output_folder(job, product));
     build_together(job, sources, output);
     return options->phase == PHASE_RUN ? run_program(job, output) : 0;
 }

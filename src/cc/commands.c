@@ -235,6 +235,8 @@ Words command_for_cuda(Job *job, const char *source)
     // Chooses the launch sequence of CUDA 9.2 and later. Clang must know the version that is named.
     ADD("-Xclang", "-target-sdk-version=12.0");
     ADD("-fuse-cuid=none", when(is_relocatable(job), "-fgpu-rdc"));
+    // The files that it would name are gone with the scratch folder.
+    ADD("-fno-crash-diagnostics");
     ADD(when(isatty(STDERR_FILENO), "-fcolor-diagnostics"));
 
     // The C++ library must be the one that the host compiler will link.

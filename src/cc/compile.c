@@ -16,7 +16,8 @@
 
 typedef struct Pass {
     pid_t process;
-    const char *log, *dependency_file;
+    int log; // in memory, since it may have to say that the disk is full
+    const char *dependency_file;
 } Pass;
 
 // The passes over one source.
@@ -24,6 +25,7 @@ typedef struct Compilation {
     Job *job;
     const char *source;
     VEC(Pass) passes;
+    Words preludes;
     bool failed;
 } Compilation;
 
@@ -37,15 +39,15 @@ static void start_pass(Compilation *unit, Words command, const char *action, con
                        int inherited)
 {
     Job *job = unit->job;
-    Pass pass = {.log = job_temporary(job, ".log")};
+    Pass pass = {.log = memory_file(job->arena, (Bytes){0})};
     if (wants_dependencies(&job->options)) {
         pass.dependency_file = job_temporary(job, ".d");
         WORDS_ADD(job->arena, &command, job->options.user_dependencies_only ? "-MMD" : "-MD", "-MT",
                   "target", "-MF", pass.dependency_file);
     }
     WORDS_ADD(job->arena, &command, action, unit->source, output ? "-o" : NULL, output);
-    pass.process =
-        job_start(job, command, (Redirection){.errors = pass.log, .inherited = inherited});
+    Redirection files = {.errors = descriptor_path(job->arena, pass.log), .inherited = inherited};
+    pass.process = job_start(job, command, files);
     VEC_PUSH(job->arena, &unit->passes, pass);
 }
 
@@ -58,16 +60,18 @@ static void wait_for(Compilation *unit, Pass *pass)
 static void finish(Compilation *unit, Words *dependencies)
 {
     Arena *arena = unit->job->arena;
-    if (unit->job->options.dry_run)
-        return;
     Words logs = {0};
     VEC_EACH (pass, &unit->passes) {
         wait_for(unit, pass);
-        WORDS_ADD(arena, &logs, file_read(arena, pass->log).data);
+        WORDS_ADD(arena, &logs, descriptor_take(arena, pass->log).data);
     }
+    VEC_EACH (prelude, &unit->preludes)
+        unlink(*prelude);
     fputs(diagnostics_merge(arena, logs), stderr);
     if (unit->failed)
         job_fail(unit->job);
+    if (unit->job->options.dry_run)
+        return;
     // A rule starts with the source, but Clang lists a precompiled prelude's files before it.
     if (!words_contain(*dependencies, unit->source))
         WORDS_ADD(arena, dependencies, unit->source);
@@ -101,45 +105,72 @@ static Words command_for_half(Job *job, const char *source, const Target *target
 }
 
 // Preprocessing wants the prelude's text, but compiling is quicker with it precompiled.
-static Words compile_command(const Compilation *unit, const Target *target)
+static Words compile_command(Compilation *unit, const Target *target)
 {
     Job *job = unit->job;
     Words command = command_for_half(job, unit->source, target);
     const char *prelude = precompiled_prelude(job, command_for_half(job, NULL, target));
+    WORDS_ADD(job->arena, &unit->preludes, prelude);
     if (prelude)
         WORDS_ADD(job->arena, &command, "-Xclang", "-include-pch", "-Xclang", prelude);
     return command;
 }
 
-// The container with an image for each target, or nothing if a pass failed.
-static Bytes compile_device_halves(Compilation *unit, ImageKind kind)
+// An image, and the file that a pass writes it to.
+typedef struct Product {
+    ImageKind kind;
+    Target target;
+    const char *path;
+} Product;
+
+typedef VEC(Product) Products;
+
+static const char *add_product(Compilation *unit, Products *products, ImageKind kind, Target target)
+{
+    Arena *arena = unit->job->arena;
+    const char *suffix = arena_printf(arena, ".compute_%s.%s", target_name(arena, target),
+                                      kind == IMAGE_BITCODE ? "bc" : "ptx");
+    const char *path = job_intermediate(unit->job, unit->source, suffix);
+    VEC_PUSH(arena, products, (Product){kind, target, path});
+    return path;
+}
+
+static Bytes pack_products(Arena *arena, Products products, bool is_relocatable)
+{
+    VEC(Image) images = {0};
+    VEC_EACH (product, &products) {
+        Bytes code = file_read(arena, product->path);
+        VEC_PUSH(arena, &images,
+                 (Image){product->kind, product->target.compiled, product->target.is_specific,
+                         code.data, code.size});
+    }
+    if (is_relocatable)
+        VEC_PUSH(arena, &images, (Image){IMAGE_WRITER, .bytes = WRITER, .size = strlen(WRITER)});
+    return pack_images(arena, images.items, images.count);
+}
+
+// The container with the code for each target, or nothing if a pass failed.
+static Bytes compile_device_halves(Compilation *unit, bool is_relocatable)
 {
     Job *job = unit->job;
-    Arena *arena = job->arena;
     uint32_t first = unit->passes.count, limit = passes_at_once(&job->options);
-    Words outputs = {0};
+    Products products = {0};
     VEC_EACH (target, &job->targets) {
-        if (outputs.count >= limit)
+        if (unit->passes.count - first >= limit)
             wait_for(unit, &unit->passes.items[unit->passes.count - limit]);
-        const char *suffix = arena_printf(arena, ".compute_%s.%s", target_name(arena, *target),
-                                          kind == IMAGE_PTX ? "ptx" : "bc");
-        WORDS_ADD(arena, &outputs, job_intermediate(job, unit->source, suffix));
         Words command = compile_command(unit, target);
-        WORDS_ADD(arena, &command, kind == IMAGE_PTX ? NULL : "-emit-llvm");
-        start_pass(unit, command, kind == IMAGE_PTX ? "-S" : "-c", VEC_LAST(&outputs), 0);
+        if (is_relocatable)
+            WORDS_ADD(job->arena, &command, "-mllvm",
+                      arena_printf(job->arena, "-heddle-bitcode=%s",
+                                   add_product(unit, &products, IMAGE_BITCODE, *target)));
+        ImageKind kind = is_relocatable ? IMAGE_RELOCATABLE_PTX : IMAGE_PTX;
+        start_pass(unit, command, "-S", add_product(unit, &products, kind, *target), 0);
     }
     for (uint32_t i = first; i < unit->passes.count; i++)
         wait_for(unit, &unit->passes.items[i]);
     if (unit->failed || job->options.dry_run)
         return (Bytes){0};
-
-    Image *images = ARENA_ARRAY(arena, Image, outputs.count);
-    for (uint32_t i = 0; i < outputs.count; i++) {
-        Target target = job->targets.items[i];
-        Bytes code = file_read(arena, outputs.items[i]);
-        images[i] = (Image){kind, target.compiled, target.is_specific, code.data, code.size};
-    }
-    return pack_images(arena, images, outputs.count);
+    return pack_products(job->arena, products, is_relocatable);
 }
 
 static void compile_cuda_object(Compilation *unit, const char *output)
@@ -150,17 +181,17 @@ static void compile_cuda_object(Compilation *unit, const char *output)
         bail_out(job->arena->bailout, "cannot make a pipe: %s", strerror(errno));
     Words host = compile_command(unit, NULL);
     WORDS_ADD(job->arena, &host, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-              arena_printf(job->arena, "/proc/self/fd/%d", ends[0]));
+              descriptor_path(job->arena, ends[0]));
     start_pass(unit, host, "-c", output, ends[0]);
     close(ends[0]);
 
-    bool is_relocatable = job->options.relocatable == SWITCH_ON;
-    Bytes container = compile_device_halves(unit, is_relocatable ? IMAGE_BITCODE : IMAGE_PTX);
+    Bytes container = compile_device_halves(unit, job->options.relocatable == SWITCH_ON);
     // This fails if the host pass did, or if it found nothing to register.
     descriptor_write(ends[1], container);
     close(ends[1]);
 
-    // The host pass knows nothing of the others, and make must not take its object for a good one.
+    // A host pass that needed no device code knows nothing of the others, and make must not take
+    // its object for a good one.
     wait_for(unit, &unit->passes.items[0]);
     if (unit->failed)
         file_remove_regular(output);
@@ -183,7 +214,7 @@ static void compile_cuda(Compilation *unit, const char *output)
         break;
     case PHASE_CUBIN:
     case PHASE_FATBIN: {
-        Bytes container = compile_device_halves(unit, IMAGE_PTX);
+        Bytes container = compile_device_halves(unit, false);
         if (container.data)
             file_write(job->arena, output, container);
         break;
@@ -195,11 +226,14 @@ static void compile_cuda(Compilation *unit, const char *output)
 // The driver checks the text when it is loaded.
 static void wrap_ptx(Job *job, const char *source, const char *output)
 {
+    if (job->options.dry_run)
+        return;
     Bytes text = file_read(job->arena, source);
+    if (strlen(text.data) != text.size)
+        bail_out(job->arena->bailout, "'%s' is not UTF-8 text", source);
     Target target = job->targets.items[0];
     Image image = {IMAGE_PTX, target.compiled, target.is_specific, text.data, text.size};
-    if (!job->options.dry_run)
-        file_write(job->arena, output, pack_images(job->arena, &image, 1));
+    file_write(job->arena, output, pack_images(job->arena, &image, 1));
 }
 
 void compile_source(Job *job, Source source, const char *output, Words *dependencies)

@@ -4,6 +4,9 @@
 #include "base/container.h"
 #include "cc/job.h"
 
+// Bitcode is trusted only by the compiler that wrote it. No LLVM reads a later one's.
+#define WRITER "Heddle " HEDDLE_VERSION " with LLVM " HEDDLE_LLVM_VERSION
+
 typedef enum Language {
     LANGUAGE_CUDA,
     LANGUAGE_C,

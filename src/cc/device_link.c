@@ -1,9 +1,10 @@
-// An object compiled with -rdc holds a container of bitcode, and its constructor calls a function,
-// named after the object, that only the device link defines.
+// An object compiled with -rdc holds a container of relocatable code, and its constructor calls a
+// function, named after the object, that only the device link defines.
 #include "cc/device_link.h"
 
 #include "cc/commands.h"
 #include "cc/compile.h"
+#include "cc/ptx_link.h"
 
 #include <gelf.h>
 #include <unistd.h>
@@ -120,6 +121,8 @@ static Containers gather(Linker *linker, Words *entries)
             Container container;
             ContainerStatus status =
                 container_open(&container, unit->code.data + at, unit->code.size - at);
+            if (status == CONTAINER_OK)
+                status = container_pick(&container, IMAGE_RELOCATABLE_PTX, 0, &(Image){0});
             if (status != CONTAINER_OK)
                 bail_out(arena->bailout, "'%s' %s", unit->origin, container_status_text(status));
             if (!holds(containers, container))
@@ -132,12 +135,11 @@ static Containers gather(Linker *linker, Words *entries)
     return containers;
 }
 
-static Image pick(Job *job, const Container *container, uint32_t capability)
+// Empty if there is none of that kind.
+static Image pick(const Container *container, ImageKind kind, uint32_t capability)
 {
-    Image image;
-    ContainerStatus status = container_pick(container, IMAGE_BITCODE, capability, &image);
-    if (status != CONTAINER_OK)
-        bail_out(job->arena->bailout, "an object %s", container_status_text(status));
+    Image image = {.bytes = ""};
+    container_pick(container, kind, capability, &image);
     return image;
 }
 
@@ -146,33 +148,49 @@ static Targets common_targets(Job *job, Containers containers)
 {
     uint32_t least = 0;
     VEC_EACH (container, &containers)
-        least = max_u64(least, pick(job, container, 0).target);
+        least = max_u64(least, pick(container, IMAGE_RELOCATABLE_PTX, 0).target);
     Targets targets = {0};
     VEC_EACH (container, &containers)
         for (uint32_t i = 0; i < container->image_count; i++) {
             Image image = container_image(container, i);
-            if (image.target >= least)
+            if (image.kind == IMAGE_RELOCATABLE_PTX && image.target >= least)
                 VEC_PUSH(job->arena, &targets, target_make(image.target, image.is_specific));
         }
     return targets_reduce(job->arena, targets);
 }
 
-static Image link_for_target(Job *job, Containers containers, Target target, const char *output)
+// This lets LLVM inline calls between files.
+static void link_bitcode(Job *job, Containers containers, Target target, const char *output)
 {
     Arena *arena = job->arena;
     Words command = command_for_linked_bitcode(job, target);
     VEC_EACH (container, &containers) {
-        Image image = pick(job, container, target.compiled);
+        Image image = pick(container, IMAGE_BITCODE, target.compiled);
         const char *bitcode = job_temporary(job, ".bc");
         file_write(arena, bitcode, (Bytes){image.bytes, image.size});
         if (container != containers.items)
             WORDS_ADD(arena, &command, "-Xclang", "-mlink-bitcode-file", "-Xclang");
         WORDS_ADD(arena, &command, bitcode);
     }
+    WORDS_ADD(arena, &command, "-S", "-o", output);
+    job_run(job, command);
+}
+
+static Image link_for_target(Job *job, Containers containers, Target target, const char *output)
+{
+    Arena *arena = job->arena;
+    Words units = {0};
+    bool is_all_ours = true;
+    VEC_EACH (container, &containers) {
+        WORDS_ADD(arena, &units, pick(container, IMAGE_RELOCATABLE_PTX, target.compiled).bytes);
+        is_all_ours &= text_equal(pick(container, IMAGE_WRITER, 0).bytes, WRITER);
+    }
     const char *ptx = job_intermediate(
         job, output, arena_printf(arena, ".compute_%s.ptx", target_name(arena, target)));
-    WORDS_ADD(arena, &command, "-S", "-o", ptx);
-    job_run(job, command);
+    if (is_all_ours)
+        link_bitcode(job, containers, target, ptx);
+    else
+        file_write_text(arena, ptx, ptx_link(arena, units, target));
     Bytes text = file_read(arena, ptx);
     return (Image){IMAGE_PTX, target.compiled, target.is_specific, text.data, text.size};
 }

@@ -3,6 +3,7 @@
 
 #include "cc/toolkit.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -51,6 +52,24 @@ static uint32_t native_capability(Job *job)
     return strtoul(job_ask(job, query, NULL), NULL, 10);
 }
 
+static void check_options(Arena *arena, const Options *options)
+{
+    if (options->threads && options->threads[strspn(options->threads, "0123456789")])
+        bail_out(arena->bailout, "--threads takes a number, not '%s'", options->threads);
+    VEC_EACH (flag, &options->preprocessor) {
+        const char *path = text_after(*flag, "--include=");
+        if (path && strchr(path, '"'))
+            bail_out(arena->bailout, "-include cannot name '%s', which has a double quote in it",
+                     path);
+    }
+}
+
+void job_set_temporary_folder(Job *job, const char *folder)
+{
+    if (folder ? setenv("TMPDIR", folder, true) : unsetenv("TMPDIR"))
+        bail_out(job->arena->bailout, "cannot set TMPDIR: %s", strerror(errno));
+}
+
 void job_prepare(Job *job)
 {
     Arena *arena = job->arena;
@@ -58,12 +77,15 @@ void job_prepare(Job *job)
     options->preprocessor = without_toolkit_folders(arena, options->preprocessor);
     options->libraries = without_toolkit_folders(arena, options->libraries);
     options->host_flags = without_toolkit_folders(arena, options->host_flags);
-    if (options->threads && options->threads[strspn(options->threads, "0123456789")])
-        bail_out(arena->bailout, "--threads takes a number, not '%s'", options->threads);
+    check_options(arena, options);
 
     job->tree = tree_around(arena, THIS_PROGRAM);
     job->host_compiler = find_host_compiler(job);
     job->scratch = folder_make_temporary(arena, NULL);
+    // Whatever the compilers leave behind then goes with our own files.
+    const char *users = getenv("TMPDIR");
+    job->users_temporary_folder = users ? arena_printf(arena, "%s", users) : NULL;
+    job_set_temporary_folder(job, job->scratch);
     job->targets = targets_reduce(arena, targets_requested(arena, options, native_capability(job)));
     if (options->keep && options->keep_folder)
         folder_make(arena, options->keep_folder);
@@ -81,8 +103,8 @@ static const char *new_path(Job *job, const char *folder, const char *stem, cons
 const char *job_intermediate(Job *job, const char *source, const char *suffix)
 {
     const char *kept_in = job->options.keep_folder ? job->options.keep_folder : ".";
-    return new_path(job, job->options.keep ? kept_in : job->scratch, path_stem(job->arena, source),
-                    suffix);
+    return new_path(job, job->options.keep ? path_as_operand(job->arena, kept_in) : job->scratch,
+                    path_stem(job->arena, source), suffix);
 }
 
 const char *job_temporary(Job *job, const char *suffix)
@@ -122,10 +144,11 @@ const char *job_ask(Job *job, const char *program, const char *argument)
 {
     Words command = {0};
     WORDS_ADD(job->arena, &command, program, argument);
-    const char *answer = job_temporary(job, ".txt");
-    if (process_run(job->arena, command, (Redirection){.output = answer}) != 0)
+    int answer = memory_file(job->arena, (Bytes){0});
+    Redirection redirection = {.output = descriptor_path(job->arena, answer)};
+    if (process_run(job->arena, command, redirection) != 0)
         bail_out(job->arena->bailout, "'%s' failed", shell_join(job->arena, command));
-    const char *text = file_read(job->arena, answer).data;
+    const char *text = descriptor_take(job->arena, answer).data;
     return arena_strndup(job->arena, text, strcspn(text, "\n"));
 }
 

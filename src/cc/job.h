@@ -14,13 +14,17 @@ typedef struct Job {
     Tree tree;
     Targets targets;
     const char *host_compiler;
-    const char *gcc_folder; // once it has been asked for
-    const char *scratch;    // removed at the end
-    Words intermediates;    // names that are taken
+    const char *gcc_folder;             // once it has been asked for
+    const char *scratch;                // removed at the end
+    const char *users_temporary_folder; // or NULL
+    Words intermediates;                // names that are taken
 } Job;
 
 // Fills in all but the arena and the options.
 void job_prepare(Job *job);
+
+// For the programs that are started from now on. NULL is the system's default.
+void job_set_temporary_folder(Job *job, const char *folder);
 
 // A new path for a file that -keep keeps, named after the source.
 const char *job_intermediate(Job *job, const char *source, const char *suffix);

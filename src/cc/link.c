@@ -18,6 +18,12 @@ static const char *runtime_library(const Options *options)
     return text_equal(options->cudart, "shared") ? "-lcudart" : NULL;
 }
 
+static bool tree_has(Job *job, const char *name, const char *extension)
+{
+    return access(arena_printf(job->arena, "%s/lib%s%s", job->tree.libraries, name, extension),
+                  F_OK) == 0;
+}
+
 // The linker might find NVIDIA's own, which cannot work with our runtime.
 static void refuse_missing_libraries(Job *job)
 {
@@ -26,13 +32,25 @@ static void refuse_missing_libraries(Job *job)
         "nvrtc|nvJitLink|nvjpeg|nvToolsExt|nvidia-ml)*";
     VEC_EACH (flag, &job->options.libraries) {
         const char *name = text_after(*flag, "-l");
-        if (!name || fnmatch(pattern, name, FNM_EXTMATCH) != 0)
-            continue;
-        const char *stem = arena_printf(job->arena, "%s/lib%s", job->tree.libraries, name);
-        if (access(arena_printf(job->arena, "%s.so", stem), F_OK) != 0 &&
-            access(arena_printf(job->arena, "%s.a", stem), F_OK) != 0)
+        if (name && fnmatch(pattern, name, FNM_EXTMATCH) == 0 && !tree_has(job, name, ".so") &&
+            !tree_has(job, name, ".a"))
             bail_out(job->arena->bailout, "%s: Heddle does not have this CUDA library", *flag);
     }
+}
+
+// The loader would take a path with a colon for two, and the second for a relative one.
+static void add_run_path(Job *job, Words *command)
+{
+    const char *folder = job->tree.libraries;
+    if (!strchr(folder, ':')) {
+        WORDS_ADD(job->arena, command, "-Xlinker", arena_printf(job->arena, "-rpath=%s", folder));
+        return;
+    }
+    VEC_EACH (flag, command)
+        if (text_after(*flag, "-l") && tree_has(job, *flag + strlen("-l"), ".so"))
+            bail_out(job->arena->bailout,
+                     "%s: no program can load a library from '%s', which has a colon in it", *flag,
+                     folder);
 }
 
 // A program with no CUDA source has no other record of where our driver is.
@@ -64,7 +82,7 @@ void link_program(Job *job, Words objects, const char *output)
     // These are left out when -ccbin names a C compiler.
     if (!strstr(basename(job->host_compiler), "++"))
         WORDS_ADD(arena, &command, "-lstdc++", "-lm");
-    WORDS_ADD(arena, &command, "-Xlinker", arena_printf(arena, "-rpath=%s", job->tree.libraries));
+    add_run_path(job, &command);
     job_run(job, command);
 }
 

@@ -1,33 +1,17 @@
 // heddle-cc: compiles and links CUDA programs, with nvcc's command line.
+#include "base/signals.h"
 #include "cc/build.h"
 #include "cc/commands.h"
 
-#include <signal.h>
+#include <fcntl.h>
 #include <stdlib.h>
-
-static volatile sig_atomic_t fatal_signal;
-
-static void note_signal(int number)
-{
-    if (number != SIGPIPE)
-        fatal_signal = number;
-}
-
-// A terminal or make signals our children too. They end, and the job fails and removes its files.
-// Unlike an ignored signal, a caught one is not passed on to the programs that we start.
-static void defer_signals(void)
-{
-    static const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (signal(numbers[i], note_signal) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
-}
+#include <unistd.h>
 
 // Build systems match the second and third lines.
 static void print_version(void)
 {
     printf("heddle-cc %s, with Clang %s\n"
-           "Takes the options of nvcc: NVIDIA (R) Cuda compiler driver, but is not NVIDIA's\n"
+           "Not from NVIDIA; stands in for nvcc: NVIDIA (R) Cuda compiler driver\n"
            "Cuda compilation tools, release %d.%d, V%d.%d.%d\n",
            HEDDLE_VERSION, HEDDLE_LLVM_VERSION, CUDA_MAJOR, CUDA_MINOR, CUDA_MAJOR, CUDA_MINOR,
            CUDA_BUILD);
@@ -70,19 +54,28 @@ static int run_and_report(Job *job, int argc, const char *const *argv)
     return EXIT_FAILURE;
 }
 
+// A file of ours must not take the number of one that our parent closed.
+static void fill_standard_streams(void)
+{
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 int main(int argc, char **argv)
 {
     Bailout bailout = {0};
     Arena arena = {.bailout = &bailout};
     Job job = {.arena = &arena};
-    defer_signals();
+    fill_standard_streams();
+    signals_defer();
     int status = run_and_report(&job, argc, (const char *const *)argv);
     if (job.scratch)
         folder_remove(job.scratch);
     arena_release(&arena);
-    if (fatal_signal) {
-        signal(fatal_signal, SIG_DFL);
-        raise(fatal_signal);
-    }
+    signals_resume();
     return status;
 }

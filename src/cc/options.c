@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include <ctype.h>
+#include <unistd.h>
 
 typedef enum OptionKind {
     OPTION_HEADING,
@@ -106,19 +107,34 @@ static Words split_list(Arena *arena, const char *list)
     return items;
 }
 
-static void check_choice(Parser *parser, const Option *option, const char *value)
+static Words items_of(Arena *arena, const Option *option, const char *value)
 {
-    bool is_placeholder = strpbrk(option->value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    if (!is_placeholder && !words_contain(text_split(parser->arena, option->value, "|"), value))
-        bail_out(parser->arena->bailout, "-%s takes %s, not '%s'", option->short_name,
-                 option->value, value);
+    bool is_list = option->kind == OPTION_LIST || option->kind == OPTION_WORDS;
+    bool takes_paths =
+        is_list && (text_equal(option->value, "DIR") || text_equal(option->value, "FILE"));
+    if (is_list && !(takes_paths && access(value, F_OK) == 0))
+        return split_list(arena, value);
+    Words whole = {0};
+    WORDS_ADD(arena, &whole, value);
+    return whole;
+}
+
+static void check_choices(Arena *arena, const Option *option, Words items)
+{
+    if (!option->value || strpbrk(option->value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        return;
+    VEC_EACH (item, &items)
+        if (!words_contain(text_split(arena, option->value, "|"), *item))
+            bail_out(arena->bailout, "-%s takes %s, not '%s'", option->short_name, option->value,
+                     *item);
 }
 
 static void apply(Parser *parser, const Option *option, const char *value)
 {
     Arena *arena = parser->arena;
     void *field = (char *)&parser->options + option->field;
-    Words items = split_list(arena, value);
+    Words items = items_of(arena, option, value);
+    check_choices(arena, option, items);
     switch (option->kind) {
     case OPTION_FLAG: *(bool *)field = true; break;
     case OPTION_PHASE: parser->options.phase = option->phase; break;
@@ -184,9 +200,7 @@ static void parse_words(Parser *parser, Words arguments)
         } else {
             if (!value && i + 1 == arguments.count)
                 bail_out(arena->bailout, "%s needs a value: %s", argument, option->value);
-            value = value ? value : arguments.items[++i];
-            check_choice(parser, option, value);
-            apply(parser, option, value);
+            apply(parser, option, value ? value : arguments.items[++i]);
         }
         read_option_files(parser);
     }
@@ -198,8 +212,10 @@ Options options_parse(Arena *arena, Words arguments)
     parse_words(&parser, arguments);
     Options *options = &parser.options;
     if (options->unknown.count && !options->forward_unknown)
-        bail_out(arena->bailout, "unknown option '%s' (-Xcompiler passes one to the host compiler)",
-                 options->unknown.items[0]);
+        bail_out(arena->bailout, "unknown option '%s' (%s)", options->unknown.items[0],
+                 access(options->unknown.items[0], F_OK) == 0
+                     ? "write ./ before the name of a file"
+                     : "-Xcompiler passes one to the host compiler");
     options->verbose |= options->dry_run;
     if (options->phase == PHASE_DEVICE_LINK)
         options->relocatable = SWITCH_ON;
@@ -212,7 +228,7 @@ void options_print_help(FILE *out)
     fputs("Usage: heddle-cc [OPTION]... FILE...\n"
           "Compiles and links CUDA, C and C++, with the options of nvcc.\n",
           out);
-    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+    for (const Option *option = OPTIONS; option->kind != OPTION_HEADING || option->help; option++) {
         if (option->kind == OPTION_HEADING)
             fprintf(out, "\n%s:\n", option->help);
         if (option->kind == OPTION_HEADING || option->kind == OPTION_REFUSED)

@@ -10,6 +10,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const StoreLayout LISTS = {"prelude-lists", ".d", 16, 512 << 10};
 static const StoreLayout HEADERS = {"preludes", ".pch", 1, 192 << 20};
@@ -62,31 +63,48 @@ static const char *state_of(Arena *arena, const char *path)
                         status.st_ctim.tv_nsec);
 }
 
-// A new file in a folder that is searched could hide one of the prelude's, if it has such a name.
-static void add_rivals(Arena *arena, Words *states, DIR *folder, const char *path, const Map *names)
+// Each end of a path, such as "c/d.h" of "/b/c/d.h", may be how an #include names the file. They
+// are listed under their first part.
+static void add_spellings(Arena *arena, Map *spellings, const char *path)
 {
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (*entry->d_name != '.' && map_get(names, entry->d_name, strlen(entry->d_name)))
-            WORDS_ADD(arena, states,
-                      state_of(arena, arena_printf(arena, "%s/%s", path, entry->d_name)));
+    for (const char *end = path; *(end += strspn(end, "/")); end += strcspn(end, "/")) {
+        void **list = map_slot(arena, spellings, end, strcspn(end, "/"));
+        if (!*list)
+            *list = ARENA_NEW(arena, Words);
+        WORDS_ADD(arena, *list, end);
+    }
+}
+
+// A new file in a folder that is searched could hide one of the prelude's, if it has such a name.
+static void add_rivals(Arena *arena, Words *states, DIR *folder, const char *path,
+                       const Map *spellings)
+{
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const Words *names = map_get(spellings, entry->d_name, strlen(entry->d_name));
+        if (!names || *entry->d_name == '.')
+            continue;
+        VEC_EACH (name, names) {
+            const char *rival = arena_printf(arena, "%s/%s", path, *name);
+            if (access(rival, F_OK) == 0)
+                WORDS_ADD(arena, states, *name, state_of(arena, rival));
+        }
+    }
 }
 
 static StoreKey header_key(Arena *arena, Words command, Words files)
 {
     Words states = {0};
-    Map names = {0}; // of the files, and of the folders that lead to them
+    Map spellings = {0};
     VEC_EACH (file, &files) {
         WORDS_ADD(arena, &states, state_of(arena, *file));
-        Words parts = text_split(arena, *file, "/");
-        VEC_EACH (part, &parts)
-            *map_slot(arena, &names, *part, strlen(*part)) = &names;
+        add_spellings(arena, &spellings, *file);
     }
     VEC_EACH (word, &command) {
         const char *path = path_in(*word);
         DIR *folder = opendir(path);
         WORDS_ADD(arena, &states, *word, !folder && *path == '/' ? state_of(arena, path) : NULL);
         if (folder) {
-            add_rivals(arena, &states, folder, path, &names);
+            add_rivals(arena, &states, folder, path, &spellings);
             closedir(folder);
         }
     }
@@ -104,13 +122,15 @@ static Words files_in(Arena *arena, Bytes list)
 static Bytes precompile(Job *job, Words command, const char *output)
 {
     Arena *arena = job->arena;
-    const char *list = job_temporary(job, ".d"), *log = job_temporary(job, ".log");
+    const char *list = job_temporary(job, ".d");
+    int log = memory_file(arena, (Bytes){0});
     // The source is standard input, since a file would become a dependency of every compilation.
     WORDS_ADD(arena, &command, "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-MD", "-MT",
               "header", "-MF", list, "-S", "-", "-o", output);
     struct timespec start = file_time_now();
-    if (!job_wait(job_start(job, command, (Redirection){.errors = log, .has_no_input = true})) ||
-        file_read(arena, log).size)
+    Redirection redirection = {.errors = descriptor_path(arena, log), .has_no_input = true};
+    bool is_built = job_wait(job_start(job, command, redirection));
+    if (descriptor_take(arena, log).size || !is_built)
         return (Bytes){0};
     Bytes text = file_read(arena, list);
     Words files = files_in(arena, text);
@@ -120,16 +140,13 @@ static Bytes precompile(Job *job, Words command, const char *output)
     return text;
 }
 
-const char *precompiled_prelude(Job *job, Words command)
+static const char *find_or_precompile(Job *job, Arena *arena, Words command)
 {
-    Arena *arena = job->arena;
-    if (job->options.dry_run || has_other_includes(command))
-        return NULL;
     Store lists = store_open(arena, LISTS), headers = store_open(arena, HEADERS);
     Words inputs = inputs_of(job, command);
     StoreKey list_key = store_key(shell_join(arena, inputs));
     StoreEntry list = store_find(arena, &lists, list_key);
-    if (!list.path) {
+    if (!list.contents.data) {
         store_put(arena, &lists, list_key, (Bytes){"", 0});
         return NULL;
     }
@@ -138,15 +155,24 @@ const char *precompiled_prelude(Job *job, Words command)
     const char *path = job_temporary(job, ".pch");
     StoreEntry header =
         store_find(arena, &headers, header_key(arena, inputs, files_in(arena, list.contents)));
-    if (header.path) {
-        file_write(arena, path, header.contents);
-        return path;
-    }
+    if (header.contents.data)
+        return file_try_write(path, header.contents) ? path : NULL;
     Bytes new_list = precompile(job, command, path);
     if (!new_list.data)
         return NULL;
     store_put(arena, &headers, header_key(arena, inputs, files_in(arena, new_list)),
               file_read(arena, path));
     store_put(arena, &lists, list_key, new_list);
+    return path;
+}
+
+const char *precompiled_prelude(Job *job, Words command)
+{
+    if (job->options.dry_run || has_other_includes(command))
+        return NULL;
+    // A header is many megabytes, and a job may have hundreds of passes.
+    Arena arena = {.bailout = job->arena->bailout};
+    const char *path = find_or_precompile(job, &arena, command);
+    arena_release(&arena);
     return path;
 }

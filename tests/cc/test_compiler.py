@@ -1,10 +1,9 @@
 """heddle-cc on one source: options, outputs, messages and bad input."""
 
 import re
-import shutil
 import unittest
 
-from support import CC, PROGRAM, TREE, ToolTest
+from support import CC, PROGRAM, ToolTest
 
 ARITHMETIC = """
 __global__ void k(float *p) { p[0] = p[1] / p[2]; p[3] = sqrtf(p[4]); p[5] = p[6] * p[7] + p[8];
@@ -19,6 +18,8 @@ class Options(ToolTest):
         self.write("notes.txt", "")
         self.write("loop", "--options-file loop")
         self.write("wide", "-O3".encode("utf-16"))
+        self.write("wide.ptx", ".version 8.0".encode("utf-16"))
+        self.write("a.a", "!<arch>\n")
         cases = {
             "": "no input files",
             "missing.cu": "cannot read 'missing.cu': No such file",
@@ -30,6 +31,9 @@ class Options(ToolTest):
             "a.cu -c=1": "-c takes no value",
             "a.cu -ftz=maybe": "-ftz takes true|false, not 'maybe'",
             "a.cu -m32": "-m takes 64, not '32'",
+            "-Werror a.cu": "-Werror takes all-warnings|",
+            "-lib a.a": "would overwrite the input 'a.a'",
+            "-cubin wide.ptx": "'wide.ptx' is not UTF-8 text",
             "a.cu -t x": "--threads takes a number",
             "a.cu -arch=sm_8": "unknown GPU architecture 'sm_8'",
             "a.cu -gencode arch=compute_80,code=banana": "unknown GPU architecture 'banana'",
@@ -248,19 +252,6 @@ class Files(ToolTest):
         self.write("a.cu", "#include <cuda.h>\n#include <cuda_runtime.h>\n" + PROGRAM)
         usual = ["-I/usr/local/cuda/include", "-L/usr/local/cuda/lib64", "-lcuda"]
         self.assertEqual(self.traced(CC, "a.cu", *usual, "-run"), "42")
-
-    def test_a_moved_tree_works(self):
-        moved = self.folder / "else where, ü"
-        for part in ("bin", "lib"):
-            skipped = shutil.ignore_patterns("cccl")
-            shutil.copytree(TREE / part, moved / part, symlinks=True, ignore=skipped)
-        self.write("a.cu", PROGRAM)
-        self.run_tool(moved / "bin/heddle-cc", "a.cu")
-        self.environment = {"HEDDLE_CACHE_DIR": str(self.folder / "cache"), "LD_DEBUG": "files"}
-        result = self.run_tool("./a.out")
-        self.assertEqual(result.stdout, "42")
-        self.assertIn(f"file={moved}/lib/heddle/", result.stderr)
-        self.assertNotIn(f"{TREE}/", result.stderr)
 
 
 if __name__ == "__main__":

@@ -64,6 +64,21 @@ class Linking(ToolTest):
             self.assertIn(instruction, ptx)
         self.assertFalse((self.folder / "a_dlink.compute_75.ptx").exists())
 
+    def test_plain_and_relocatable_objects_mix(self):
+        # The table is too large for constant memory.
+        self.write(
+            "plain.cu",
+            "#include <cstdio>\n__device__ const int table[20000] = {1, 2};"
+            '__global__ void k(int i) { printf("%d", table[i]); }',
+        )
+        self.write(
+            "main.cu",
+            "__global__ void k(int); __global__ void own() {}"
+            "int main() { own<<<1, 1>>>(); k<<<1, 1>>>(1); return cudaDeviceSynchronize(); }",
+        )
+        self.compile("-c", "plain.cu")
+        self.assertEqual(self.compile("-rdc=true", "main.cu", "plain.o", "-run"), "2")
+
     def test_modules_load_back(self):
         self.write(
             "k.cu", '__device__ int total; extern "C" __global__ void k() { atomicAdd(&total, 2); }'

@@ -38,6 +38,7 @@ class Prelude(ToolTest):
         self.ptx("-I.")
         seen = {self.ptx("-I.")[0]}
         self.write("unrelated.h", "")
+        self.write("include/unrelated.h", "")
         self.assertEqual(self.ptx("-I.")[1], "cached")
         for value in (1, 2):
             self.write("climits", f"#include_next <climits>\n#define EXTRA {value}\n")

@@ -101,6 +101,9 @@ static Words write_headers(Program *program)
         file_write_text(arena, path, program->headers.items[i]);
         if (*name != '/')
             name = arena_printf(arena, "%s/%s", program->scratch, name);
+        if (strchr(name, ';'))
+            bail_out(arena->bailout, "Clang takes no header with a semicolon in its path: '%s'",
+                     name);
         WORDS_ADD(arena, &flags, "-Xclang", "-remap-file", "-Xclang",
                   arena_printf(arena, "%s;%s", name, path));
     }
@@ -143,10 +146,11 @@ nvrtcResult program_compile(Program *program, Words options)
     const char *output = arena_printf(arena, "%s/program.ptx", program->scratch);
     const char *log = arena_printf(arena, "%s/program.log", program->scratch);
     Words command = {0};
-    WORDS_ADD(
-        arena, &command, own_tree(arena).compiler, "-nvrtc", "-ptx", "-o", output,
-        write_source(program, request.is_all_on_device), "-nvrtc-headers",
-        respell(arena, arena_printf(arena, " %s", shell_join(arena, write_headers(program)))));
+    WORDS_ADD(arena, &command, own_tree(arena).compiler, "-nvrtc", "-ptx", "-o", output,
+              write_source(program, request.is_all_on_device));
+    Words header_flags = write_headers(program);
+    VEC_EACH (flag, &header_flags)
+        WORDS_ADD(arena, &command, "-nvrtc-headers", *flag);
     words_extend(arena, &command, request.arguments);
     // A caller that ignores SIGCHLD gets no exit status, so the output is the sign of success.
     process_run(arena, command, (Redirection){.errors = log});

@@ -204,11 +204,14 @@ void check_variable(Sema &sema, VarDecl *variable)
         finish_sharing(sema, variable);
     // Any instantiation, even by an earlier check, leaves the switch on.
     const_cast<LangOptions &>(sema.getLangOpts()).GPUAllowDeviceInit = false;
-    // With the switch on, Clang offers every const variable to the device, constructor or not.
+    // With the switch on, Clang offers every const variable to the device, constructor or not. It
+    // also moves a const __device__ one to constant memory, which is small, and is not where the
+    // `extern` declarations of other files look.
     const auto *constant = variable->getAttr<CUDAConstantAttr>();
     if (constant && constant->isImplicit()) {
         variable->dropAttr<CUDAConstantAttr>();
-        sema.CUDA().MaybeAddConstantAttr(variable);
+        if (!is_users(variable) || !states<CUDADeviceAttr>(variable))
+            sema.CUDA().MaybeAddConstantAttr(variable);
     }
     if (variable->hasAttr<CUDASharedAttr>() || variable->hasAttr<CUDADeviceAttr>() ||
         variable->hasAttr<CUDAConstantAttr>())

@@ -1,6 +1,12 @@
 // The plugin's changes to LLVM IR: __managed__ variables, and the work of nvcc's device linker.
+#include "cc/linkage.h"
 #include "cc/plugin/plugin.h"
 
+extern "C" {
+#include "base/container.h"
+}
+
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -11,6 +17,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/TargetParser/Triple.h>
 
 #if __has_include(<llvm/Plugins/PassPlugin.h>)
@@ -30,17 +37,15 @@ cl::opt<bool> is_module("heddle-module", cl::desc("Host code finds this code's v
 cl::opt<bool> is_debugged("heddle-debug", cl::desc("Compile for a debugger"));
 cl::opt<std::string> division("heddle-division",
                               cl::desc("The PTX instruction for float division"));
+cl::opt<std::string> bitcode_path("heddle-bitcode",
+                                  cl::desc("Write the optimised bitcode there too"));
 
 // __managed__ names this section, which unlike an annotation also marks a mere declaration.
 constexpr StringLiteral MANAGED_SECTION = "heddle.managed";
 
-// What every driver supplies to device code.
-constexpr StringLiteral DRIVER_FUNCTIONS[] = {
-    "vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect", "cudaGraphSetConditional"};
-
 // Arrays by which Clang keeps symbols alive, and which no code reads.
-constexpr StringLiteral KEEP_LISTS[] = {"__clang_gpu_used_external", "llvm.used",
-                                        "llvm.compiler.used"};
+constexpr StringLiteral USED_BY_HOST = "__clang_gpu_used_external";
+constexpr StringLiteral KEEP_LISTS[] = {USED_BY_HOST, "llvm.used", "llvm.compiler.used"};
 
 // Points at a use in the source, if there is one.
 void report(GlobalValue &culprit, const Twine &problem)
@@ -113,6 +118,23 @@ void reunite_static_variables(Module &module)
     }
 }
 
+// A kernel that only host code names may be in a file that takes no part in the device link.
+void forget_uses_by_host(Module &module)
+{
+    GlobalVariable *list = module.getNamedGlobal(USED_BY_HOST);
+    auto *array = list ? dyn_cast<ConstantArray>(list->getInitializer()) : nullptr;
+    if (!array)
+        return;
+    SmallVector<Constant *> kept;
+    for (Value *item : array->operands()) {
+        const auto *symbol = dyn_cast<GlobalValue>(item->stripPointerCasts());
+        bool is_elsewhere = symbol && symbol->isDeclaration();
+        kept.push_back(is_elsewhere ? Constant::getNullValue(item->getType())
+                                    : cast<Constant>(item));
+    }
+    list->setInitializer(ConstantArray::get(array->getType(), kept));
+}
+
 // nvcc does not mangle the name of a static variable in the global namespace.
 void unmangle_static_variables(Module &module)
 {
@@ -155,8 +177,7 @@ void refuse_undefined(Module &module)
         if (value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
             value.getAddressSpace() != SHARED_SPACE &&
             !is_contained(DRIVER_FUNCTIONS, value.getName()))
-            report(value, "is used by device code but not defined (if it is in another file, "
-                          "compile both with -rdc=true)");
+            report(value, NOT_DEFINED);
     }
 }
 
@@ -222,11 +243,41 @@ void keep_calls(Module &module)
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
+// The device code comes through a pipe. If it stops short, a device pass has failed or heddle-cc
+// has ended, so there is nothing to add, but there must be no object.
+void insist_on_device_code(const Module &module)
+{
+    enum { CODE_FIELD = 2 };
+    const GlobalVariable *wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper");
+    if (!wrapper)
+        return;
+    const auto *code = cast<GlobalVariable>(wrapper->getInitializer()->getOperand(CODE_FIELD));
+    const auto *array = dyn_cast<ConstantDataArray>(code->getInitializer());
+    StringRef bytes = array ? array->getRawDataValues() : "";
+    Container container;
+    if (container_open(&container, bytes.data(), bytes.size()) == CONTAINER_OK)
+        return;
+    sys::RunInterruptHandlers();
+    std::_Exit(EXIT_FAILURE);
+}
+
+void write_bitcode(Module &module)
+{
+    Error error = writeToOutput(bitcode_path, [&](raw_ostream &out) {
+        WriteBitcodeToFile(module, out);
+        return Error::success();
+    });
+    if (error)
+        module.getContext().emitError(toString(std::move(error)));
+}
+
 void before_optimisation(Module &module)
 {
+    insist_on_device_code(module);
     bool is_device = heddle::is_device_code(module);
     if (is_device) {
         reunite_static_variables(module);
+        forget_uses_by_host(module);
         define_missing_virtuals(module);
     }
     if (is_module)
@@ -255,6 +306,8 @@ void after_optimisation(Module &module)
             heddle::move_floats_to_bits(function);
             heddle::branch_back_on_true(function);
         }
+    if (!bitcode_path.empty())
+        write_bitcode(module);
 }
 
 struct Step : PassInfoMixin<Step> {
