@@ -19,10 +19,11 @@ function(heddle_library name)
         return()
     endif()
     # One object in which only the exported names are global, so that ours clash with no user's.
+    # It has no section groups, which the linker might drop in favour of a user's.
     list(POP_FRONT arg_ARCHIVES archive)
     add_custom_command(OUTPUT ${HEDDLE_TOOLKIT_LIB_DIR}/${archive} BYPRODUCTS ${name}.o
         DEPENDS ${objects} ${parts}
-        COMMAND ${CMAKE_LINKER} -r -o ${name}.o ${objects}
+        COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${name}.o ${objects}
         COMMAND ${CMAKE_OBJCOPY} --strip-debug --localize-hidden ${name}.o
         COMMAND ${CMAKE_AR} rcs ${HEDDLE_TOOLKIT_LIB_DIR}/${archive} ${name}.o
         COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,5 +1,6 @@
 // Heddle's one extension to the driver API: the CPU device runs a function of the host's as it runs
-// a kernel. It is private to the libraries and tools of the same release.
+// a kernel. Only our libraries use it, but programs hold static copies of those, so
+// nothing here ever changes. A task of another form needs an entry point of another name.
 #pragma once
 
 #include <stdbool.h>

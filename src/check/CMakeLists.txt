@@ -18,6 +18,10 @@ add_library(heddle-check MODULE
 target_compile_definitions(heddle-check PRIVATE XXH_INLINE_ALL)
 target_link_libraries(heddle-check PRIVATE heddle-ptx heddle-base dl pthread)
 target_link_options(heddle-check PRIVATE LINKER:--no-undefined,--exclude-libs,ALL)
+# GCC exports a function with clones for several processors, whatever its visibility.
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: heddle_tool; local: *; };\n")
+target_link_options(heddle-check PRIVATE LINKER:--version-script=${exports})
 set_target_properties(heddle-check PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
 
 # The part in `heddle`.

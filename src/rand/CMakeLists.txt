@@ -29,4 +29,4 @@ heddle_library(heddle-rand SOURCES api.c generator.c host.cpp sobol.c ${tables}
 heddle_kernels(heddle-rand kernels.cu DIVIDED NAME rand)
 # The host's engines need the headers that are made, and nothing of the C++ library.
 set_source_files_properties(host.cpp PROPERTIES COMPILE_OPTIONS
-    "-std=c++17;-fno-exceptions;-fvisibility=hidden;-ffp-contract=off;-I${include};-I${include}/heddle/rand")
+    "-std=c++17;-fno-exceptions;-fvisibility=hidden;$<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>;-ffp-contract=off;-I${include};-I${include}/heddle/rand")

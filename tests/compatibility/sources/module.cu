@@ -1,0 +1,7 @@
+// A module for the driver API. Its answer tells which image of the container was loaded.
+__device__ int total;
+
+extern "C" __global__ void add_target()
+{
+    atomicAdd(&total, __CUDA_ARCH__);
+}
