@@ -150,6 +150,17 @@ class Options(ToolTest):
         code = re.sub(r"\$L__tmp\w+:?", "", self.read("a.ptx"))
         self.assertRegex(code, r"(?s)(\$\w+):([^$]*?ld\.global){4}[^$]*@%p\d+ bra\s+\1;")
 
+    def test_a_loop_of_few_trips_has_a_copy_with_no_tests(self):
+        self.write(
+            "a.cu",
+            """__global__ void k(float *p) {
+                for (int i = threadIdx.x; i < 1024; i += 256) p[i + 1024] = p[i];
+            }""",
+        )
+        self.compile("-ptx", "a.cu")
+        stretches = re.split(r"\bbra\b", self.read("a.ptx"))
+        self.assertEqual(max(stretch.count("ld.global") for stretch in stretches), 4)
+
     def test_a_float_is_moved_before_part_of_it_is_stored(self):
         self.write("a.cu", "__global__ void k(double *p, int *q) { *q = __double2loint(*p + 1); }")
         self.compile("-ptx", "a.cu")

@@ -326,6 +326,7 @@ void add_steps(PassBuilder &builder)
     builder.registerPipelineStartEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, before_optimisation}); });
     heddle::unroll_for_registers(builder);
+    heddle::unroll_short_loops(builder);
     builder.registerOptimizerLastEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(Step{{}, after_optimisation}); });
 }

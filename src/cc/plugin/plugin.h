@@ -44,6 +44,7 @@ void expand_small_copies(llvm::Function &function);
 void move_floats_to_bits(llvm::Function &function);
 
 void unroll_for_registers(llvm::PassBuilder &builder);
+void unroll_short_loops(llvm::PassBuilder &builder);
 void branch_back_on_true(llvm::Function &function);
 
 } // namespace heddle
