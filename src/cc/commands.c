@@ -60,8 +60,17 @@ static const char *const SHARED_PREFIXES[] = {
     "--sysroot",
 };
 
+// Among those, what Clang refuses for a GPU. Distributions' default flags have some of them.
+static const char *const HOST_ONLY_PREFIXES[] = {
+    "-mbranch-protection", "-mcmodel",          "-mfpmath",      "-mno-outline-atomics",
+    "-moutline-atomics",   "-msve-vector-bits", "-mtls-dialect",
+};
+
 static bool is_shared_with_device(const char *flag)
 {
+    for (size_t i = 0; i < COUNT_OF(HOST_ONLY_PREFIXES); i++)
+        if (text_after(flag, HOST_ONLY_PREFIXES[i]))
+            return false;
     for (size_t i = 0; i < COUNT_OF(SHARED_PREFIXES); i++)
         if (text_after(flag, SHARED_PREFIXES[i]))
             return true;

@@ -1,6 +1,7 @@
 """heddle-cc on one source: options, outputs, messages and bad input."""
 
 import re
+import subprocess
 import unittest
 
 from support import CC, PROGRAM, ToolTest
@@ -92,6 +93,16 @@ class Options(ToolTest):
         self.assertEqual(
             text.strip().splitlines()[-1].split(), "1 B 1,2 two words 5 6 7 520".split()
         )
+
+    def test_options_for_the_host_processor(self):
+        self.write("a.cu", PROGRAM)
+        flags = {
+            "x86_64": "-march=x86-64-v2,-mfpmath=sse,-mtls-dialect=gnu2,-mcmodel=medium",
+            "aarch64": "-mcpu=cortex-a72,-mbranch-protection=standard,-moutline-atomics",
+        }
+        machine = subprocess.check_output(["g++", "-dumpmachine"], text=True).split("-")[0]
+        self.compile("a.cu", "-DVALUE=5", "-Werror=all-warnings", "-Xcompiler", flags[machine])
+        self.assertEqual(self.output("./a.out"), "5")
 
     def test_floating_point_options(self):
         self.write("a.cu", ARITHMETIC)
