@@ -52,4 +52,6 @@ llvm_query(HEDDLE_LLVM_BIN_DIR --bindir)
 llvm_query(HEDDLE_LLVM_INCLUDE_DIR --includedir)
 llvm_query(HEDDLE_LLVM_LIBRARY --link-shared --libfiles)
 string(REGEX MATCH "^[0-9]+" HEDDLE_LLVM_MAJOR ${HEDDLE_LLVM_VERSION})
-set(HEDDLE_CLANG ${HEDDLE_LLVM_BIN_DIR}/clang)
+if(NOT HEDDLE_CLANG) # a cross build names its own
+    set(HEDDLE_CLANG ${HEDDLE_LLVM_BIN_DIR}/clang)
+endif()
