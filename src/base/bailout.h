@@ -5,9 +5,8 @@
 //         return false; // bailout->message says why
 #pragma once
 
-#include "base/util.h"
+#include "base/shortage.h"
 
-#include <errno.h>
 #include <setjmp.h>
 #include <stdbool.h>
 
@@ -22,9 +21,3 @@ _Noreturn void bail_out(Bailout *bailout, const char *format, ...) PRINTF_LIKE(2
 
 // For a call that failed with the number `error`, whose text ends the message.
 _Noreturn void bail_out_for(Bailout *bailout, int error, const char *format, ...) PRINTF_LIKE(3);
-
-// Whether the system ran out of memory, descriptors or processes. CUDA has one code for all three.
-static inline bool is_shortage(int error)
-{
-    return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
-}

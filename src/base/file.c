@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +61,7 @@ Bytes descriptor_take(Arena *arena, int descriptor)
 {
     Bytes bytes;
     if (!descriptor_try_take(arena, descriptor, &bytes))
-        bail_out(arena->bailout, "cannot read a file: %s", strerror(errno));
+        bail_out_for(arena->bailout, errno, "cannot read a file");
     return bytes;
 }
 
@@ -126,7 +127,7 @@ int memory_file(Arena *arena, Bytes contents)
     int error = errno;
     if (file >= 0)
         close(file);
-    bail_out(arena->bailout, "cannot make a file in memory: %s", strerror(error));
+    bail_out_for(arena->bailout, error, "cannot make a file in memory");
 }
 
 const char *descriptor_path(Arena *arena, int descriptor)
@@ -180,15 +181,9 @@ const char *folder_make_temporary(Arena *arena, const char *parent)
     return path;
 }
 
-static FTS *open_walk(const char *path)
-{
-    char *roots[] = {(char *)path, NULL};
-    return fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-}
-
 uint64_t folder_size(const char *path)
 {
-    FTS *walk = open_walk(path);
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (!walk)
         return 0;
     uint64_t size = 0;
@@ -198,15 +193,18 @@ uint64_t folder_size(const char *path)
     return size;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+// Libraries call this, and glibc's fts_open crashes if memory runs out.
 void folder_remove(const char *path)
 {
-    FTS *walk = open_walk(path);
-    if (!walk)
-        return;
-    for (FTSENT *entry; (entry = fts_read(walk));)
-        if (entry->fts_info != FTS_D)
-            remove(entry->fts_path);
-    fts_close(walk);
+    enum { OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 const char *path_as_operand(Arena *arena, const char *path)

@@ -11,7 +11,7 @@ Status cublasCreate_v2(cublasHandle_t *handle)
 {
     Queue queue = {0};
     REQUIRE(handle, INVALID_VALUE);
-    REQUIRE(queue_enter(&queue) == CUDA_SUCCESS, NOT_INITIALIZED);
+    TRY(status_of_start(queue_enter(&queue)));
     pthread_mutex_lock(&lock);
     cublasHandle_t made = unused_handles;
     if (made)
@@ -147,6 +147,12 @@ Status status_of(CUresult result)
     case CUDA_ERROR_NO_DEVICE: return CUBLAS_STATUS_NOT_INITIALIZED;
     default: return CUBLAS_STATUS_EXECUTION_FAILED;
     }
+}
+
+Status status_of_start(CUresult result)
+{
+    return result && result != CUDA_ERROR_OUT_OF_MEMORY ? CUBLAS_STATUS_NOT_INITIALIZED
+                                                        : status_of(result);
 }
 
 Status refuse_feature(const char *routine, const char *feature)

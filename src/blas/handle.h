@@ -35,6 +35,7 @@ static inline bool is_handle(const void *handle)
 }
 
 Status status_of(CUresult result);
+Status status_of_start(CUresult result); // for the calls that make a handle
 
 // Gives the answer for what Heddle's cuBLAS lacks, after a line on standard error.
 Status refuse_feature(const char *routine, const char *feature);

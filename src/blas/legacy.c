@@ -26,8 +26,7 @@ Status cublasGetError(void)
 
 Status cublasInit(void)
 {
-    REQUIRE(queue_enter(&legacy_handle.work.queue) == CUDA_SUCCESS, NOT_INITIALIZED);
-    return CUBLAS_STATUS_SUCCESS;
+    return status_of_start(queue_enter(&legacy_handle.work.queue));
 }
 
 Status cublasShutdown(void)

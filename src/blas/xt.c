@@ -30,7 +30,7 @@ Status cublasXtCreate(cublasXtHandle_t *handle)
 {
     const Device *first;
     REQUIRE(handle, INVALID_VALUE);
-    REQUIRE(device_get(0, &first) == CUDA_SUCCESS, NOT_INITIALIZED);
+    TRY(status_of_start(device_get(0, &first)));
     REQUIRE(*handle = malloc(sizeof **handle), ALLOC_FAILED);
     **handle = (struct cublasXtContext){.mark = LIVE_XT_HANDLE, .block = DEFAULT_BLOCK};
     return CUBLAS_STATUS_SUCCESS;

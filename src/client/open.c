@@ -2,6 +2,8 @@
 // machine with a GPU.
 #include "client/table.h"
 
+#include "base/shortage.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -11,45 +13,49 @@
 
 #define DRIVER_NAME "libheddle-driver.so.1"
 
-static void *open_library(const char *name)
+typedef struct Search {
+    void *library;
+    bool is_short; // of memory or descriptors, so that a driver which is there may not load
+} Search;
+
+// Returns the loader's message, if it tried and failed.
+static const char *try_library(Search *search, const char *name, int flags)
 {
-    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (search->library || search->is_short || (search->library = dlopen(name, RTLD_NOW | flags)))
+        return NULL;
+    const char *reason = dlerror();
+    if (reason && (search->is_short = tells_of_shortage(reason)))
+        complain("cannot load the driver: %s", reason);
+    return search->is_short ? NULL : reason;
 }
 
-static void *open_in_tree(const char *tree)
+static void try_tree(Search *search, const char *tree)
 {
     char path[PATH_MAX];
     if (!tree || !*tree ||
         snprintf(path, sizeof path, "%s/lib/heddle/toolkit/lib64/" DRIVER_NAME, tree) >= PATH_MAX)
-        return NULL;
-    void *library = open_library(path);
+        return;
+    const char *reason = try_library(search, path, RTLD_LOCAL);
     // The tree is often absent, but a driver that is there and fails should not pass unnoticed.
-    if (!library && access(path, F_OK) == 0)
-        complain("%s", dlerror());
-    return library;
-}
-
-static void *open_first(const char *tree)
-{
-    // A program, its runtime and its libraries must share one driver, wherever it came from.
-    void *library = dlopen(DRIVER_NAME, RTLD_NOW | RTLD_NOLOAD);
-    if (!library)
-        library = open_in_tree(secure_getenv("HEDDLE_HOME"));
-    if (!library)
-        library = open_in_tree(tree);
-    if (!library)
-        library = open_library(DRIVER_NAME);
-    if (!library)
-        library = open_library("libcuda.so.1");
-    return library;
+    if (reason && access(path, F_OK) == 0)
+        complain("%s", reason);
 }
 
 void *driver_open(const char *tree)
 {
-    void *library = open_first(tree);
+    Search search = {0};
+    // A program, its runtime and its libraries must share one driver, wherever it came from.
+    try_library(&search, DRIVER_NAME, RTLD_NOLOAD);
+    try_tree(&search, secure_getenv("HEDDLE_HOME"));
+    try_tree(&search, tree);
+    try_library(&search, DRIVER_NAME, RTLD_LOCAL);
+    try_library(&search, "libcuda.so.1", RTLD_LOCAL);
+    void *library = search.library;
     if (!library) {
-        complain("found neither Heddle's driver nor NVIDIA's; set HEDDLE_HOME to where Heddle is "
-                 "installed");
+        if (!search.is_short)
+            complain("found neither Heddle's driver nor NVIDIA's; set HEDDLE_HOME to where Heddle "
+                     "is installed");
+        errno = search.is_short ? ENOMEM : ENOENT;
         return NULL;
     }
     const char *choice = getenv("HEDDLE_DEVICE");
@@ -57,6 +63,7 @@ void *driver_open(const char *tree)
         complain("HEDDLE_DEVICE is '%s', but only NVIDIA's driver was found; set HEDDLE_HOME to "
                  "where Heddle is installed",
                  choice);
+        errno = ENOENT;
         return NULL;
     }
     return library;

@@ -27,8 +27,8 @@ typedef enum DefaultStream { STREAM_LEGACY, STREAM_PER_THREAD } DefaultStream;
 // answers CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER.
 void driver_table_bind(DriverTable *table, void *library, DefaultStream stream);
 
-// Loads a driver, ours before NVIDIA's, or says why not and returns NULL. `tree` is that of the
-// compiler that built the program, or NULL.
+// Loads a driver, ours before NVIDIA's, or says why not and returns NULL, with errno ENOMEM if the
+// reason is a shortage. `tree` is that of the compiler that built the program, or NULL.
 void *driver_open(const char *tree);
 
 bool driver_is_ours(void *library);

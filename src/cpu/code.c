@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -23,13 +24,13 @@ static struct {
     const char *identity; // everything besides the kernel that decides what the code is
 } codegen;
 
-void code_init(void)
+bool code_init(void)
 {
     static Bailout bailout;
     codegen.arena.bailout = &bailout;
     Dl_info self;
     if (setjmp(bailout.jump) || !dladdr(&codegen, &self))
-        return;
+        return !bailout.out_of_memory;
     Arena *arena = &codegen.arena;
     codegen.cache =
         store_open(arena, (StoreLayout){"kernels", ".so", CACHE_SHARD_COUNT, CACHE_SHARD_BYTES});
@@ -38,13 +39,14 @@ void code_init(void)
     const char *disabled = getenv("HEDDLE_DISABLE");
     struct stat build;
     if (stat(program, &build) != 0)
-        return;
+        return true;
     codegen.disabled_passes = disabled && *disabled ? arena_printf(arena, "%s", disabled) : NULL;
     codegen.identity =
         arena_printf(arena, "%s %jd %jd.%ld %" PRIx64 " %s", HEDDLE_VERSION,
                      (intmax_t)build.st_size, (intmax_t)build.st_mtim.tv_sec, build.st_mtim.tv_nsec,
                      host.processor.hash, disabled ? disabled : "");
     codegen.program = program;
+    return true;
 }
 
 typedef struct Job {
@@ -81,6 +83,8 @@ static Bytes generate(Job *job)
     Bytes object = file_read(arena, files.output), log = file_read(arena, files.errors);
     if (object.size && (was_reaped ? !log.size : status == 0))
         return object;
+    // Linux kills the largest process when memory runs out.
+    job->bailout.out_of_memory = status == 128 + SIGKILL || tells_of_shortage(log.data);
     if (log.size)
         bail_out(&job->bailout, "%.*s", (int)log.size - (log.data[log.size - 1] == '\n'), log.data);
     bail_out(&job->bailout, "heddle-codegen ended with status %d", status);
@@ -112,8 +116,11 @@ static void open_entry(Job *job, Code *code, StoreEntry entry)
     if (open_library(code, entry.path))
         return;
     job->copy = memory_file(&job->arena, entry.contents);
-    if (!open_library(code, unique_path(job, job->copy)))
-        bail_out(&job->bailout, "%s", dlerror());
+    if (open_library(code, unique_path(job, job->copy)))
+        return;
+    const char *reason = dlerror();
+    job->bailout.out_of_memory = !reason || tells_of_shortage(reason);
+    bail_out(&job->bailout, "%s", reason ? reason : "out of memory");
 }
 
 static bool run_job(Job *job, Code *code)

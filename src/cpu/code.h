@@ -18,8 +18,9 @@ typedef struct Code {
     void *library;
 } Code;
 
-// Finds Heddle's tree and reads the settings, before the program can change its folder.
-void code_init(void);
+// Finds Heddle's tree and reads the settings, before the program can change its folder. False
+// if memory runs out.
+bool code_init(void);
 
 // `block` is NULL for code that takes any shape. A failure is explained on standard error.
 CUresult code_load(Code *code, const Source *source, const char *kernel, const uint32_t block[3]);

@@ -115,8 +115,7 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
 CUresult cpu_cuInit(unsigned flags)
 {
     REQUIRE(flags == 0 && host_init(), INVALID_VALUE);
-    code_init();
-    REQUIRE(scheduler_init(), OUT_OF_MEMORY);
+    REQUIRE(!host.is_unread && code_init() && scheduler_init(), OUT_OF_MEMORY);
     return CUDA_SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 // What every file that implements entry points of the driver API needs.
 #pragma once
 
-#include "base/bailout.h"
+#include "base/shortage.h"
 #include "cpu/backend.h"
 
 #include <pthread.h>

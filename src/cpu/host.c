@@ -1,6 +1,7 @@
 // Reads the machine's size and the user's settings.
 #include "cpu/host.h"
 
+#include "base/shortage.h"
 #include "cpu/quota.h"
 #include "cpu/region.h"
 
@@ -13,6 +14,13 @@
 #include <unistd.h>
 
 Host host;
+
+FILE *host_open(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    host.is_unread |= !file && is_shortage(errno);
+    return file;
+}
 
 static uint64_t cores_of(pid_t process)
 {

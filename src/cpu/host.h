@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 enum { HOST_MAX_THREADS = 1024, HOST_MAX_DEVICES = 16, CACHE_LINE = 64 };
 
@@ -16,12 +17,16 @@ typedef struct Host {
     uint64_t memory_size; // what the devices, together, may allocate
     size_t page_size;
     Processor processor;
+    bool is_unread; // a shortage kept a file of facts from being opened
 } Host;
 
 extern Host host;
 
 // False, with a line on standard error, if a setting makes no sense.
 bool host_init(void);
+
+// Opens a file of /proc or /sys, which may be absent.
+FILE *host_open(const char *path);
 
 uint64_t host_nanoseconds(void);
 

@@ -3,7 +3,7 @@
 // takes for granted in a model. So the process that will run the code says what it lacks.
 #include "cpu/processor.h"
 
-#include "base/util.h"
+#include "cpu/host.h"
 
 #include <assert.h>
 #include <stdbool.h>
@@ -25,7 +25,7 @@ static void read_model(Processor *processor)
 {
     static const char *const identifying[] = {"vendor_id", "cpu family", "model",   "flags",
                                               "CPU impl",  "CPU part",   "Features"};
-    FILE *file = fopen("/proc/cpuinfo", "re");
+    FILE *file = host_open("/proc/cpuinfo");
     if (!file)
         return;
     char line[8192];

@@ -2,7 +2,7 @@
 // them.
 #include "cpu/quota.h"
 
-#include "base/util.h"
+#include "cpu/host.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -15,7 +15,7 @@ typedef uint64_t LimitReader(const char *folder);
 static FILE *open_in(const char *folder, const char *name)
 {
     char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? host_open(path) : NULL;
 }
 
 // Reads a file's leading numbers, and counts them. One that sets no limit starts with "max" or -1.

@@ -71,8 +71,10 @@ cudnnStatus_t cudnnCreate(cudnnHandle_t *handle)
 {
     REQUIRE(handle);
     Queue queue = {0};
-    if (queue_enter(&queue))
-        return CUDNN_STATUS_NOT_INITIALIZED;
+    CUresult result = queue_enter(&queue);
+    if (result)
+        return result == CUDA_ERROR_OUT_OF_MEMORY ? CUDNN_STATUS_ALLOC_FAILED
+                                                  : CUDNN_STATUS_NOT_INITIALIZED;
     if (!(*handle = malloc(sizeof **handle)))
         return CUDNN_STATUS_ALLOC_FAILED;
     (*handle)->queue = queue;

@@ -1,6 +1,7 @@
 // Starts the driver, describes its devices, and sees that a thread has a context.
 #include "library/device.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,6 @@ extern const char __heddle_tree[] __attribute__((weak, visibility("default")));
 
 DriverTable driver;
 
-static CUresult start_result;
 static DeviceState *devices;
 static int device_count;
 
@@ -38,7 +38,7 @@ static CUresult start(void)
 {
     void *library = driver_open(__heddle_tree);
     if (!library)
-        return CUDA_ERROR_NOT_INITIALIZED;
+        return errno == ENOMEM ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_NOT_INITIALIZED;
     driver_table_bind(&driver, library, STREAM_LEGACY);
     TRY(driver.cuInit(0));
     TRY(driver.cuDeviceGetCount(&device_count));
@@ -51,16 +51,18 @@ static CUresult start(void)
     return CUDA_SUCCESS;
 }
 
-static void start_once(void)
-{
-    start_result = start();
-}
-
+// Only a lack of memory is worth another try.
 static CUresult start_driver(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
-    return start_result;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static _Atomic CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        pthread_mutex_lock(&lock);
+        if (result == CUDA_ERROR_OUT_OF_MEMORY)
+            result = start();
+        pthread_mutex_unlock(&lock);
+    }
+    return result;
 }
 
 CUresult device_get(int ordinal, const Device **device)

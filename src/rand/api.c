@@ -19,6 +19,13 @@ static curandStatus_t status_of(CUresult result)
     }
 }
 
+static curandStatus_t start(Queue *queue)
+{
+    CUresult result = queue_enter(queue);
+    REQUIRE(!result || result == CUDA_ERROR_OUT_OF_MEMORY, INITIALIZATION_FAILED);
+    return status_of(result);
+}
+
 static bool is_lambda(double lambda)
 {
     return lambda > 0 && lambda <= 400000;
@@ -68,7 +75,8 @@ static curandStatus_t create(Generator **made, curandRngType_t type, bool on_hos
                        .needs_offset = true};
     REQUIRE(made, INITIALIZATION_FAILED);
     REQUIRE(find_engine(type, &fresh.engine), TYPE_ERROR);
-    REQUIRE(on_host || queue_enter(&fresh.queue) == CUDA_SUCCESS, INITIALIZATION_FAILED);
+    if (!on_host)
+        TRY(start(&fresh.queue));
     REQUIRE(*made = malloc(sizeof fresh), ALLOCATION_FAILED);
     **made = fresh;
     return CURAND_STATUS_SUCCESS;
@@ -236,7 +244,7 @@ curandStatus_t curandCreatePoissonDistribution(double lambda,
 {
     REQUIRE(distribution, NOT_INITIALIZED);
     REQUIRE(is_lambda(lambda), OUT_OF_RANGE);
-    REQUIRE(queue_enter(&(Queue){0}) == CUDA_SUCCESS, INITIALIZATION_FAILED);
+    TRY(start(&(Queue){0}));
     struct curandDiscreteDistribution_st contents = {lambda};
     CUdeviceptr address;
     TRY(status_of(driver.cuMemAlloc(&address, sizeof contents)));

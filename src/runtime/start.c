@@ -1,6 +1,7 @@
 // Starts the driver.
 #include "runtime/runtime.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -14,7 +15,7 @@ static Status start(void)
 {
     void *library = driver_open(recorded_tree());
     if (!library)
-        return cudaErrorInsufficientDriver;
+        return errno == ENOMEM ? cudaErrorMemoryAllocation : cudaErrorInsufficientDriver;
     driver_table_bind(&driver_tables[STREAM_LEGACY], library, STREAM_LEGACY);
     driver_table_bind(&driver_tables[STREAM_PER_THREAD], library, STREAM_PER_THREAD);
     return driver()->cuInit(0);
