@@ -51,6 +51,15 @@ static int run_and_wait(Arena *arena, Words command)
     return status;
 }
 
+// For the usual reasons why a file that is there cannot be run.
+static const char *advice_for(const char *name)
+{
+    if (text_equal(path_extension(name), ".cu"))
+        return " (to compile a source first, put `heddle run` before it)";
+    return !strchr(name, '/') && !access(name, X_OK) ? " (for the file here, put ./ before it)"
+                                                     : "";
+}
+
 Watched watch_program(Arena *arena, const Tree *tree, const char *tool, Words command)
 {
     // The program may change its working folder.
@@ -65,7 +74,9 @@ Watched watch_program(Arena *arena, const Tree *tree, const char *tool, Words co
     Arena starting = {.bailout = &bailout};
     if (setjmp(bailout.jump)) {
         folder_remove(getenv(TOOL_FOLDER_VARIABLE));
-        errx(EXIT_FAILURE, "%s", bailout.message);
+        const char *name = command.items[0];
+        errx(strchr(name, '/') && !access(name, F_OK) ? EXIT_CANNOT_RUN : EXIT_NOT_FOUND, "%s%s",
+             bailout.message, advice_for(name));
     }
     Watched watched = {run_and_wait(&starting, command), folder};
     arena_release(&starting);

@@ -29,8 +29,9 @@ void count_global(Counts *counts, Access access)
     }
     counts->requests++;
     counts->sectors += sectors;
+    // Misaligned accesses, which only the CPU device lets pass, may overlap.
     counts->needed_sectors +=
-        align_up((uint64_t)distinct * access.bytes, SECTOR_BYTES) / SECTOR_BYTES;
+        min_u64(align_up((uint64_t)distinct * access.bytes, SECTOR_BYTES) / SECTOR_BYTES, sectors);
 }
 
 // A bank gives one word in each pass, to all the lanes that want it, unless they are atomic.

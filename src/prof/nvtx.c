@@ -14,8 +14,8 @@ EXPORT __HeddleNvtxListener heddle_nvtx;
 
 typedef struct Range {
     uint64_t start;
-    uint64_t id; // 0 if it was pushed
-    uint64_t domain;
+    uint64_t id;            // 0 if it was pushed
+    uint64_t domain, depth; // of one that was pushed
     pid_t thread;
     LIST_ENTRY(Range) link;
     char name[];
@@ -39,51 +39,48 @@ static char *to_utf8(const wchar_t *wide)
     return text;
 }
 
-static bool is_on_stack(const Range *range, uint64_t domain)
+// The one with this id, or with no id the top of this thread's stack for the domain. May be NULL.
+static Range *find_range(uint64_t id, uint64_t domain)
 {
-    return !range->id && range->domain == domain && range->thread == gettid();
-}
-
-static uint64_t depth_of(uint64_t domain)
-{
-    uint64_t depth = 0;
-    const Range *range;
+    pid_t thread = gettid();
+    Range *range;
     LIST_FOREACH (range, &open_ranges, link)
-        depth += is_on_stack(range, domain);
-    return depth;
+        if (range->id == id && (id || (range->domain == domain && range->thread == thread)))
+            break;
+    return range;
 }
 
-static void begin_range(const char *name, uint64_t id, uint64_t domain)
+// Returns its depth.
+static uint64_t begin_range(const char *name, uint64_t id, uint64_t domain)
 {
+    const Range *outer = id ? NULL : find_range(0, domain);
     size_t name_size = strlen(name) + 1;
     Range *range = malloc(sizeof *range + name_size);
     if (!range)
-        return;
-    *range = (Range){.start = now(), .id = id, .domain = domain, .thread = gettid()};
+        return UINT64_MAX;
+    *range = (Range){.start = now(),
+                     .id = id,
+                     .domain = domain,
+                     .depth = outer ? outer->depth + 1 : 0,
+                     .thread = gettid()};
     memcpy(range->name, name, name_size);
     LIST_INSERT_HEAD(&open_ranges, range, link);
+    return range->depth;
 }
 
-static void end_range(Range *range)
+// Returns its depth, or -1 for NULL.
+static uint64_t end_range(Range *range)
 {
+    if (!range)
+        return UINT64_MAX;
+    uint64_t depth = range->depth;
     write_record((Record){.kind = RECORD_RANGE,
                           .place = range->thread,
                           .span = {.start = range->start, .end = now()}},
                  range->name, "");
     LIST_REMOVE(range, link);
     free(range);
-}
-
-// The one with this id, or with no id the top of the domain's stack.
-static bool end_if_open(uint64_t id, uint64_t domain)
-{
-    Range *range;
-    LIST_FOREACH (range, &open_ranges, link)
-        if (id ? range->id == id : is_on_stack(range, domain)) {
-            end_range(range);
-            return true;
-        }
-    return false;
+    return depth;
 }
 
 static uint64_t act(int action, uint64_t subject, const char *name)
@@ -97,9 +94,9 @@ static uint64_t act(int action, uint64_t subject, const char *name)
             name, "");
         return 0;
     case __HEDDLE_NVTX_START: begin_range(name, ++last_id, 0); return last_id;
-    case __HEDDLE_NVTX_END: return subject && end_if_open(subject, 0);
-    case __HEDDLE_NVTX_PUSH: begin_range(name, 0, subject); return depth_of(subject) - 1;
-    case __HEDDLE_NVTX_POP: return end_if_open(0, subject) ? depth_of(subject) : UINT64_MAX;
+    case __HEDDLE_NVTX_END: return subject ? end_range(find_range(subject, 0)) : 0;
+    case __HEDDLE_NVTX_PUSH: return begin_range(name, 0, subject);
+    case __HEDDLE_NVTX_POP: return end_range(find_range(0, subject));
     case __HEDDLE_NVTX_KEEP: return (uintptr_t)strdup(name);
     case __HEDDLE_NVTX_NAME_THREAD:
         write_record((Record){.kind = RECORD_THREAD, .place = subject}, name, "");
@@ -120,6 +117,12 @@ uint64_t heddle_nvtx(int action, uint64_t subject, const char *text, const wchar
     pthread_mutex_unlock(&lock);
     free(converted);
     return result;
+}
+
+void forget_open_ranges(void)
+{
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    LIST_INIT(&open_ranges);
 }
 
 void end_open_ranges(void)

@@ -7,7 +7,8 @@
 struct CpuTool;
 
 // tool.c
-extern DriverTable inner; // the back end's own
+extern DriverTable
+    inner; // the back end's own; empty before cuInit, and in the child of a later fork
 
 uint64_t now(void);
 
@@ -40,3 +41,4 @@ void write_counts(void);
 
 // nvtx.c
 void end_open_ranges(void);
+void forget_open_ranges(void); // in the child of a fork

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,6 @@
 DriverTable inner;
 
 static int records = -1;
-static pid_t profiled_process; // a child of a fork holds its parent's results
 
 uint64_t now(void)
 {
@@ -25,11 +25,23 @@ uint64_t now(void)
     return time.tv_sec * UINT64_C(1000000000) + time.tv_nsec;
 }
 
+// A child holds its parent's results, and perhaps the locks of its other threads.
+static void start_afresh(void)
+{
+    inner = (DriverTable){0};
+    forget_open_ranges();
+}
+
+static bool has_driver(void)
+{
+    return inner.cuInit;
+}
+
 static __attribute__((constructor)) void open_records(void)
 {
     const char *folder = getenv(TOOL_FOLDER_VARIABLE);
     char path[PATH_MAX];
-    profiled_process = getpid();
+    pthread_atfork(NULL, NULL, start_afresh);
     if (folder && snprintf(path, sizeof path, "%s/" RECORDS_FILE, folder) < PATH_MAX)
         records = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 }
@@ -52,16 +64,15 @@ void write_record(Record record, const char *name, const char *file)
 // Runs before the driver's own handlers, which were registered earlier.
 static void collect_at_exit(void)
 {
-    if (profiled_process == getpid())
+    if (has_driver())
         timers_collect();
 }
 
 static __attribute__((destructor)) void finish(void)
 {
-    if (profiled_process != getpid())
-        return;
     end_open_ranges();
-    write_counts();
+    if (has_driver())
+        write_counts();
 }
 
 static bool prepare(struct CpuTool *hooks)
@@ -78,7 +89,6 @@ static void wrap(DriverTable *table, bool uses_cpu)
 {
     inner = *table;
     wrap_calls(table, !uses_cpu);
-    profiled_process = getpid();
     atexit(collect_at_exit);
     char name[256] = "";
     inner.cuDeviceGetName(name, sizeof name, 0);

@@ -130,7 +130,7 @@ class Prof(ToolTest):
         self.assertIn("never started", result.stderr)
         self.assertEqual(trace["traceEvents"], [])
         before = self.read("out.json")
-        refusal = self.run_tool(HEDDLE, "prof", "-o", "out", "./missing", status=1).stderr
+        refusal = self.run_tool(HEDDLE, "prof", "-o", "out", "./missing", status=127).stderr
         self.assertIn("'./missing'", refusal)
         self.assertEqual(self.read("out.json"), before)
 

@@ -1,10 +1,7 @@
 // One page of HTML that needs no other file: the times, and each kernel's source with its counts.
 #include "prof/command/profile.h"
 
-#include "base/file.h"
-#include "base/map.h"
-
-#include <sys/stat.h>
+#include "cli/source.h"
 
 enum { CONTEXT_LINES = 3 };
 
@@ -28,7 +25,7 @@ static const char LEGEND[] = "<p><b>Lanes</b> is how many of a warp's 32 threads
 typedef struct Page {
     FILE *out;
     Arena *arena;
-    Map sources; // of Words, by path
+    Map sources;
 } Page;
 
 static void put_text(FILE *out, const char *text)
@@ -84,35 +81,12 @@ static void put_counts(const Page *page, const Counts *counts)
         fprintf(page->out, "<td%s>%s", heats[i], figures.items[i]);
 }
 
-// Has no lines if the file cannot be read.
-static const Words *source_of(Page *page, const char *path)
-{
-    void **slot = map_slot(page->arena, &page->sources, path, strlen(path));
-    if (*slot)
-        return *slot;
-    Words *lines = *slot = ARENA_NEW(page->arena, Words);
-    struct stat file;
-    Bytes bytes;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        !file_try_read(page->arena, path, &bytes))
-        return lines;
-    const char *after_mark = text_after(bytes.data, BYTE_ORDER_MARK);
-    for (const char *at = after_mark ? after_mark : bytes.data; *at;) {
-        size_t length = strcspn(at, "\r\n");
-        VEC_PUSH(page->arena, lines, arena_strndup(page->arena, at, length));
-        at += length;
-        at += *at == '\r';
-        at += *at == '\n';
-    }
-    return lines;
-}
-
 static void put_line(const Page *page, const Words *source, uint64_t number, const Counts *counts)
 {
     fputs("<tr>", page->out);
     put_counts(page, counts);
     fprintf(page->out, "<td class=number>%u<td class=text>", (unsigned)number);
-    put_text(page->out, number - 1 < source->count ? source->items[number - 1] : "");
+    put_text(page->out, source_line(source, number));
     fputc('\n', page->out);
 }
 
@@ -127,7 +101,7 @@ static void put_context(const Page *page, const Words *source, uint64_t first, u
 static const Entry *put_file(Page *page, const Entry *first, const Entry *end)
 {
     FILE *out = page->out;
-    const Words *source = source_of(page, first->path);
+    const Words *source = source_lines(page->arena, &page->sources, first->path);
     fputs("<thead><tr>", out);
     put_cells(out, "th", count_titles, COUNT_COLUMNS);
     fputs("<th><th class=text>", out);

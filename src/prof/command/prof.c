@@ -50,21 +50,24 @@ int command_prof(Arena *arena, const Tree *tree, Words arguments)
                                    request.command);
     folder_remove(watched.folder);
 
+    // The files come first, since whoever reads standard error may have gone.
+    write_timeline(timeline, arena, &profile);
+    close_output(timeline, timeline_path);
+    const char *page_path = arena_printf(arena, "%s.html", request.stem);
+    if (profile.has_counts) {
+        FILE *page = open_output(page_path);
+        write_page(page, arena, &profile);
+        close_output(page, page_path);
+    }
+
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     if (profile.totals.count)
         print_summary(stderr, arena, &profile);
     else
         fprintf(stderr, "heddle prof: the program %s\n",
                 profile.device ? "gave the device no work" : "never started Heddle's driver");
-    write_timeline(timeline, arena, &profile);
-    close_output(timeline, timeline_path);
     fprintf(stderr, "\nTimeline, for ui.perfetto.dev: %s\n", timeline_path);
-    if (profile.has_counts) {
-        const char *page_path = arena_printf(arena, "%s.html", request.stem);
-        FILE *page = open_output(page_path);
-        write_page(page, arena, &profile);
-        close_output(page, page_path);
+    if (profile.has_counts)
         fprintf(stderr, "Source with its counts: %s\n", page_path);
-    }
     return watched.status;
 }

@@ -17,8 +17,8 @@ const char *const kind_names[] = {"kernel", "library", "graph", "copy", "fill", 
 typedef struct Reader {
     Arena *arena;
     Profile profile;
-    Map kernel_names; // by the mangled ones
-    Map totals;       // the index plus one, by kind and name
+    Map names[2];            // as they are shown, by what was recorded: others', and kernels'
+    Map totals[RECORD_MARK]; // by kind and name: the index plus one
 } Reader;
 
 // Text in another encoding keeps its ASCII.
@@ -32,19 +32,20 @@ static const char *as_utf8(Arena *arena, const char *text)
     return copy ? copy : text;
 }
 
-static const char *kernel_name(Reader *reader, const char *mangled)
+// Millions of records may share a few names.
+static const char *shown(Reader *reader, const char *text, bool names_kernel)
 {
-    void **slot = map_slot(reader->arena, &reader->kernel_names, mangled, strlen(mangled));
+    Arena *arena = reader->arena;
+    void **slot = map_slot(arena, &reader->names[names_kernel], text, strlen(text));
     if (!*slot)
-        *slot = (void *)demangle(reader->arena, mangled);
+        *slot = (void *)as_utf8(arena, names_kernel ? demangle(arena, text) : text);
     return *slot;
 }
 
 static Total *total_of(Reader *reader, RecordKind kind, const char *name)
 {
     Profile *profile = &reader->profile;
-    const char *key = arena_printf(reader->arena, "%d %s", kind, name);
-    void **slot = map_slot(reader->arena, &reader->totals, key, strlen(key));
+    void **slot = map_slot(reader->arena, &reader->totals[kind], name, strlen(name));
     if (!*slot) {
         VEC_PUSH(reader->arena, &profile->totals, (Total){.kind = kind, .name = name});
         *slot = (void *)(uintptr_t)profile->totals.count;
@@ -81,8 +82,7 @@ static void add_line(Reader *reader, Entry entry)
 static void add_record(Reader *reader, Record record, const char *name, const char *path)
 {
     bool names_kernel = record.kind == RECORD_KERNEL || record.kind == RECORD_LINE;
-    Entry entry = {record, as_utf8(reader->arena, names_kernel ? kernel_name(reader, name) : name),
-                   as_utf8(reader->arena, path), path};
+    Entry entry = {record, shown(reader, name, names_kernel), shown(reader, path, false), path};
     if (record.kind <= RECORD_MARK)
         add_span(reader, entry);
     else if (record.kind == RECORD_LINE)
