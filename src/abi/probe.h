@@ -29,6 +29,8 @@ typedef enum CpuEvent {
     CPU_EVENT_DEPART,    // from it, if the lanes waited: its number
     CPU_EVENT_WARP_SYNC, // after any *_sync: the lanes that it named, and those that came
     CPU_EVENT_SHUFFLE,   // whose result goes to global memory: its source, and the lanes that came
+    CPU_EVENT_COMMIT,    // the asynchronous stores so far become a group
+    CPU_EVENT_AWAIT,     // for such groups: how many of the latest may stay incomplete
     CPU_EVENT_SPIN,      // in a loop that may be waiting for another thread: 1 if it gives way now
     // Lines
     CPU_EVENT_LINE, // once for each source line of a basic block
@@ -81,6 +83,7 @@ typedef struct CpuSite {
     bool is_uniform;      // all lanes have one address; they may also where this is not set
     bool is_ordered;      // volatile or atomic
     bool is_non_coherent; // of global memory, though its space is the constant one
+    bool is_async; // a store of cp.async, which a GPU may put off until the thread waits for it
     bool is_volatile, acquires, releases;
     uint8_t origin_count; // the address comes from one of these, if there are any
     uint16_t origins[CPU_MAX_ORIGINS];

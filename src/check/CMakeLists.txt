@@ -1,18 +1,23 @@
 # The part that runs inside the checked program.
 add_library(heddle-check MODULE
     access.c
+    async.c
     bounds.c
     buffer.c
+    calls.c
     clock.c
     coverage.c
     hang.c
+    history.c
     host_guard.c
     launch.c
     native.c
     race.c
     report.c
+    streams.c
     sync.c
     tool.c
+    trace.c
     ../client/table.c
 )
 target_compile_definitions(heddle-check PRIVATE XXH_INLINE_ALL)

@@ -68,6 +68,20 @@ INLINE bool are_all_set(const uint8_t *marks, unsigned count)
                         : !memchr(marks, 0, count);
 }
 
+static void report_unwritten(const Event *event, unsigned lane, const Buffer *buffer)
+{
+    Actor filler = buffer->is_shared ? async_filler(event, lane) : (Actor){0};
+    report_finding(event->runner,
+                   &(Report){filler.site ? FINDING_RACE : FINDING_UNINITIALIZED,
+                             filler.site ? "the copy that fills this memory has not been waited for"
+                                         : "nothing has written this memory",
+                             {actor_of(event, lane), filler},
+                             {NULL, "starts the copy"},
+                             .buffer = buffer,
+                             .has_address = true,
+                             .address = address_of(event, lane)});
+}
+
 INLINE void check_written(const Event *event, const View *view, LaneMask lanes)
 {
     const Buffer *buffer = view->buffer;
@@ -83,12 +97,7 @@ INLINE void check_written(const Event *event, const View *view, LaneMask lanes)
         uint64_t offset = event->operands[0][lane] - start;
         if (!are_all_set(buffer->written + offset, site->bytes) &&
             uses_unwritten(buffer, offset, site))
-            report_finding(event->runner, &(Report){FINDING_UNINITIALIZED,
-                                                    "nothing has written this memory",
-                                                    {actor_of(event, lane)},
-                                                    .buffer = buffer,
-                                                    .has_address = true,
-                                                    .address = buffer->start + offset});
+            report_unwritten(event, lane, buffer);
     }
 }
 
@@ -133,6 +142,10 @@ INLINE bool check_in_view(const Event *event, View *view, LaneMask lanes)
         mark_written(event, buffer, lanes);
     if (view->pages)
         check_races(event, view, lanes);
+    if (buffer->is_shared && site->is_async)
+        async_begin(event, view, lanes);
+    if (!buffer->is_shared && event->runner->launch->trace_numbers)
+        history_check_access(event, buffer, lanes);
     return true;
 }
 
@@ -167,7 +180,7 @@ VECTORISED void probe_access(CpuBlock *block, const CpuSite *site, uint32_t warp
                              const CpuLanes *operands)
 {
     Runner *runner = block->tool_state;
-    Event event = {runner, site, warp, operands};
+    Event event = {runner, site, warp, .operands = operands};
     if (site->space >= CPU_SPACE_LOCAL) {
         check_private_access(&event, lanes);
         return;

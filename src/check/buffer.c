@@ -1,7 +1,6 @@
 // The buffers lie in an array that is sorted by address.
 #include "check/check.h"
 
-#include <execinfo.h>
 #include <stdlib.h>
 
 static struct {
@@ -53,6 +52,7 @@ void buffer_release(Buffer *buffer)
 {
     if (!buffer || --buffer->references)
         return;
+    history_release(buffer);
     free(buffer->written);
     free((char *)buffer->name);
     free(buffer);
@@ -80,7 +80,7 @@ void buffer_allocate(const Allocation *allocation)
         buffer->written_prefix = 0;
     }
     if (buffer->kind != MEMORY_HEAP && !buffer->name)
-        buffer->allocated_by.depth = backtrace(buffer->allocated_by.frames, STACK_DEPTH);
+        buffer->allocated_by = host_stack();
 
     pthread_rwlock_wrlock(&buffers.lock);
     uint32_t first = count_up_to(buffer->start);
@@ -144,14 +144,19 @@ void buffers_visit(void visit(const Buffer *))
     pthread_rwlock_unlock(&buffers.lock);
 }
 
+void buffer_doubt_from(Buffer *buffer, uint64_t offset)
+{
+    uint64_t prefix = buffer->written_prefix;
+    while (prefix > offset &&
+           !atomic_compare_exchange_weak(&buffer->written_prefix, &prefix, offset))
+        continue;
+}
+
 // A copy of unwritten bytes is unwritten.
 static void copy_marks(Buffer *target, uint64_t offset, const uint8_t *marks, size_t size)
 {
     memmove(target->written + offset, marks, size);
-    uint64_t prefix = target->written_prefix;
-    while (prefix > offset &&
-           !atomic_compare_exchange_weak(&target->written_prefix, &prefix, offset))
-        continue;
+    buffer_doubt_from(target, offset);
 }
 
 void buffer_write(const void *to, const void *from, size_t size)

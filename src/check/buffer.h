@@ -1,14 +1,8 @@
 // The ranges of memory that kernels may use, and which of their bytes have been written.
 #pragma once
 
+#include "check/trace.h"
 #include "cpu/tool.h"
-
-enum { STACK_DEPTH = 16 };
-
-typedef struct HostStack {
-    void *frames[STACK_DEPTH];
-    int depth;
-} HostStack;
 
 typedef struct Buffer {
     uint64_t start, size;
@@ -23,6 +17,7 @@ typedef struct Buffer {
     uint8_t *written;
     _Atomic uint64_t written_prefix; // no earlier byte is unwritten
     HostStack allocated_by;
+    struct History *_Atomic history; // see history.c
 } Buffer;
 
 // The device's hooks.
@@ -36,6 +31,9 @@ Buffer *buffer_nearest(uint64_t address);
 void buffer_release(Buffer *buffer);
 
 void buffers_visit(void visit(const Buffer *));
+
+// After marks have been cleared, of which this is the first.
+void buffer_doubt_from(Buffer *buffer, uint64_t offset);
 
 // How far an address lies outside: 1 for the bytes just before and after.
 static inline uint64_t buffer_distance(const Buffer *buffer, uint64_t address)

@@ -10,6 +10,8 @@
 #include "check/buffer.h"
 #include "check/clock.h"
 #include "check/finding.h"
+#include "check/streams.h"
+#include "client/table.h"
 
 #include <stdio.h>
 
@@ -75,6 +77,7 @@ typedef struct Warp {
     uint32_t sync_time;  // of the latest *_sync of all its lanes
     LaneMask has_synced; // lanes whose partners have gone on from a *_sync already
     bool has_pair_times, has_clocks, has_uneven_clocks;
+    struct Copies *copies;                               // see async.c
     const CpuSite *barrier_site;                         // the latest that it came to
     uint32_t pair_times[CPU_WARP_LANES][CPU_WARP_LANES]; // what each lane knows of each other
     Clock *clocks[KNOWLEDGE_COUNT][CPU_WARP_LANES];
@@ -103,7 +106,10 @@ typedef struct Launch {
     Usage *origin_usages, any_global, any_shared;
     Runner *_Atomic runners;
     atomic_bool has_findings;
-    struct Launch *next; // among those that run
+    bool may_signal; // to another stream, or wait for one
+    Turn turn;
+    _Atomic uint32_t *trace_numbers; // by site; NULL unless it is checked against other streams
+    struct Launch *next;             // among those that run
 
     pthread_mutex_t lock; // for the rest
     Arena arena;
@@ -156,6 +162,7 @@ typedef struct Event {
     const CpuSite *site;
     uint32_t warp;
     const CpuLanes *operands;
+    bool is_landing; // of an asynchronous store, which has only its addresses now
 } Event;
 
 static inline uint64_t space_base(const Event *event)
@@ -218,9 +225,17 @@ typedef struct Settings {
 
 extern Settings settings;
 
+// False in the child of a fork, which has nothing to report and may hold any of our locks.
+bool is_checked_process(void);
+
 // A checker that has lost track of the program would mislead, so without memory it ends it. So do
 // its arenas, which have no bailout.
 void *or_die(void *memory);
+
+// calls.c
+
+extern DriverTable inner; // the back end's own
+void wrap_calls(DriverTable *table);
 
 // launch.c
 
@@ -248,6 +263,21 @@ View *locate(const Event *event, unsigned lane);
 
 void check_races(const Event *event, View *view, LaneMask lanes);
 void forget_deferred_reads(Runner *runner);
+bool stores_what_is_there(const Event *event, unsigned lane);
+
+// async.c
+
+CpuProbe probe_commit, probe_await;
+void async_begin(const Event *event, View *view, LaneMask lanes);
+// The copy that has yet to fill some of the bytes that a lane accesses. It has no site if none has.
+Actor async_filler(const Event *event, unsigned lane);
+
+// history.c
+
+void history_check_access(const Event *event, Buffer *buffer, LaneMask lanes);
+void history_check_range(const Turn *turn, const Trace *trace, uint64_t start, uint64_t size,
+                         bool writes);
+void history_release(Buffer *buffer);
 
 // sync.c
 
@@ -293,14 +323,13 @@ void coverage_write(void);
 typedef struct Report {
     FindingKind kind;
     const char *summary;
-    Actor actors[2];      // those that have a site
-    const char *deeds[2]; // what each does; NULL for an access
-    const Buffer *buffer; // may be NULL
+    Actor actors[2];        // those that have a site
+    const char *deeds[2];   // what each does; NULL for an access
+    const Trace *traces[2]; // follow the actors, with whom they are two at most
+    const Buffer *buffer;   // may be NULL
     bool has_address;
     uint64_t address;
-    // Where there is no launch
-    const char *task_name;
-    const HostStack *host_code;
+    const char *task_name; // where there is no launch
 } Report;
 
 bool reports_open(void);

@@ -18,13 +18,14 @@
     KIND(USE_AFTER_FREE, "use-after-free", "An access uses memory that has been freed.")           \
     KIND(MISALIGNED, "misaligned", "An address is no multiple of the access's size.")              \
     KIND(UNINITIALIZED, "uninitialized", "A read uses memory that nothing has written.")           \
-    KIND(RACE, "race", "Two threads use the same bytes, one writes, and nothing orders them.")     \
+    KIND(RACE, "race", "Two accesses use the same bytes, one writes, and nothing orders them.")    \
     KIND(BARRIER, "barrier", "The threads of a block disagree about a barrier.")                   \
     KIND(SYNC_MASK, "sync-mask", "The mask of a warp function does not match its callers.")        \
     KIND(DEADLOCK, "deadlock", "Threads wait for something that can no longer happen.")            \
     KIND(HOST_POINTER, "host-pointer", "A kernel uses ordinary host memory.")                      \
     KIND(DEVICE_POINTER, "device-pointer", "Host code uses device memory.")                        \
-    KIND(LEAK, "leak", "An allocation is never freed.")
+    KIND(LEAK, "leak", "An allocation is never freed.")                                            \
+    KIND(REFUSED, "refused", "A launch, copy, fill or free is refused, and does nothing.")
 // clang-format on
 
 typedef enum FindingKind {
@@ -42,17 +43,19 @@ typedef struct SourceLine {
     uint32_t line;                 // 0 if there is none
 } SourceLine;
 
-// One of the things that together are the fault.
-typedef struct Step {
-    SourceLine place, user_place; // see CpuSite, for these and the next
-    uint32_t last_line;
-    char text[FINDING_TEXT_BYTES];
-} Step;
-
 typedef struct HostFrame {
     char object[FINDING_PATH_BYTES]; // an executable or a library; empty past the last frame
     uint64_t address;
 } HostFrame;
+
+// One of the things that together are the fault. It happens at a place, or else in host code.
+typedef struct Step {
+    SourceLine place, user_place; // see CpuSite, for these and the next
+    uint32_t last_line;
+    char text[FINDING_TEXT_BYTES];
+    char kernel[FINDING_PATH_BYTES]; // empty if it is the finding's own
+    HostFrame host_code[FINDING_FRAMES];
+} Step;
 
 typedef struct Finding {
     uint64_t count; // first, since it is written again as it grows
@@ -64,5 +67,5 @@ typedef struct Finding {
     Step steps[2];
     char memory[FINDING_TEXT_BYTES]; // where the address lies
     char variable[FINDING_PATH_BYTES];
-    HostFrame host_code[FINDING_FRAMES], allocated_by[FINDING_FRAMES];
+    HostFrame allocated_by[FINDING_FRAMES];
 } Finding;

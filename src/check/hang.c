@@ -74,7 +74,7 @@ void probe_spin(CpuBlock *block, const CpuSite *site, uint32_t warp, LaneMask la
                                      "every running block waits, and memory no longer changes",
                                      {watch->poller},
                                      {"keeps reading"},
-                                     watch->buffer,
+                                     .buffer = watch->buffer,
                                      .has_address = true,
                                      .address = watch->address});
     current_runner = NULL; // or the fault would be put down to barriers
@@ -91,7 +91,7 @@ void hang_report_barriers(Runner *runner)
         for (uint32_t warp = 0; warp < runner->launch->warp_count; warp++) {
             if (!barrier->waiting[warp])
                 continue;
-            Event event = {runner, runner->warps[warp].barrier_site, warp, NULL};
+            Event event = {runner, runner->warps[warp].barrier_site, warp, .operands = NULL};
             if (event.site != report.actors[0].site)
                 report.actors[report.actors[0].site != NULL] =
                     actor_of(&event, __builtin_ctz(barrier->waiting[warp]));

@@ -3,7 +3,6 @@
 // has no such keys, nothing is caught.
 #include "check/check.h"
 
-#include <execinfo.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -55,22 +54,38 @@ void host_guard_lift(Buffer *buffer)
     }
 }
 
+// The frame after the one that returns from a signal holds no return address, but the faulting
+// instruction's own.
+static HostStack stack_of_fault(void)
+{
+    HostStack stack = host_stack();
+    struct sigaction action;
+    sigaction(SIGSEGV, NULL, &action);
+    for (int i = 1; i < stack.depth; i++)
+        if ((uintptr_t)stack.frames[i - 1] == (uintptr_t)action.sa_restorer)
+            stack.frames[i] = (char *)stack.frames[i] + 1;
+    return stack;
+}
+
+static void report_use(uint64_t address)
+{
+    Buffer *buffer = buffer_nearest(address);
+    report_finding(NULL, &(Report){FINDING_DEVICE_POINTER,
+                                   "host code uses device memory, which crashes with a GPU",
+                                   .traces = {trace_of_host("used", stack_of_fault())},
+                                   .buffer = buffer, .has_address = true, .address = address});
+    if (buffer)
+        host_guard_lift(buffer);
+    buffer_release(buffer);
+}
+
 // The fault comes from the program's own code, which holds none of our locks. It then goes on.
 static void on_fault(int number, siginfo_t *info, void *machine)
 {
     if (info->si_code == SEGV_PKUERR && (int)info->si_pkey == key) {
-        HostStack stack;
-        stack.depth = backtrace(stack.frames, STACK_DEPTH);
-        uint64_t address = (uintptr_t)info->si_addr;
-        Buffer *buffer = buffer_nearest(address);
-        report_finding(NULL, &(Report){FINDING_DEVICE_POINTER,
-                                       "host code uses device memory, which crashes with a GPU",
-                                       .buffer = buffer, .has_address = true, .address = address,
-                                       .host_code = &stack});
-        if (buffer)
-            host_guard_lift(buffer);
-        set_key(address, 1, 0);
-        buffer_release(buffer);
+        if (is_checked_process())
+            report_use((uintptr_t)info->si_addr);
+        set_key((uintptr_t)info->si_addr, 1, 0);
     } else if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
         signal(number, SIG_DFL);
         raise(number);
@@ -90,7 +105,8 @@ void host_guard_start(void)
 {
     if (key < 0)
         return;
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
+    sigaction(SIGSEGV,
+              &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK},
               &earlier_action);
     pkey_set(key, PKEY_DISABLE_ACCESS);
 }

@@ -173,6 +173,28 @@ static void lay_out_cells(Launch *launch)
         launch->last_time = low_bits(min_u64(launch->block_shift - launch->time_shift, 32));
 }
 
+// Whether it may hand data to another stream's work by a flag, or take data that way.
+static bool may_signal(const CpuKernel *kernel)
+{
+    const CpuProbeTable *table = kernel->probes;
+    for (const CpuSite *site = table->sites; site < table->sites + table->site_count; site++)
+        if (!site->is_block_scoped && site->space < CPU_SPACE_SHARED &&
+            (site->event == CPU_EVENT_FENCE || site->is_volatile || site->acquires ||
+             site->releases))
+            return true;
+    return kernel->spins;
+}
+
+static void take_turn(Launch *launch)
+{
+    launch->may_signal = may_signal(launch->kernel);
+    if (launch->may_signal)
+        streams_hide_order();
+    if (streams_take_turn(launch->cpu->stream_id, &launch->turn) && !launch->may_signal)
+        launch->trace_numbers =
+            ARENA_ARRAY(&launch->arena, _Atomic uint32_t, launch->table->site_count);
+}
+
 void *launch_begin(const char *name, const CpuKernel *kernel, const CpuLaunch *cpu)
 {
     Launch *launch = or_die(malloc(sizeof *launch));
@@ -185,6 +207,7 @@ void *launch_begin(const char *name, const CpuKernel *kernel, const CpuLaunch *c
                        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     lay_out_cells(launch);
     make_origin_views(launch);
+    take_turn(launch);
     HOLD(&all.lock);
     launch->next = all.launches;
     return all.launches = launch;
@@ -210,6 +233,8 @@ void launch_end(const CpuLaunch *cpu)
     Launch *launch = cpu->tool_state;
     if (settings.wants_coverage)
         coverage_add_launch(launch);
+    if (launch->may_signal)
+        streams_reveal_order();
     unlist(launch);
     for (Runner *runner = launch->runners, *next; runner; runner = next) {
         next = runner->next;

@@ -90,6 +90,11 @@ static bool stores_the_same(const Event *event, unsigned lane, const unsigned *o
     return true;
 }
 
+bool stores_what_is_there(const Event *event, unsigned lane)
+{
+    return stores_the_same(event, lane, NULL);
+}
+
 // A cell is written just before its store is made, perhaps on another worker.
 static void await_store(const Runner *own, uint64_t block)
 {
@@ -109,6 +114,8 @@ static bool repeats_store(const Event *event, unsigned lane, const Report *race)
     Actor own = race->actors[0], other = race->actors[1];
     if (own.site->event != CPU_EVENT_STORE || other.site->event != CPU_EVENT_STORE)
         return false;
+    if (event->is_landing) // the values were compared when it began
+        return true;
     unsigned other_lane = other.thread % CPU_WARP_LANES;
     bool is_this_instruction = other.site == own.site && other.block == own.block &&
                                other.time == own.time && other.thread >> LANE_BITS == event->warp &&
@@ -116,10 +123,10 @@ static bool repeats_store(const Event *event, unsigned lane, const Report *race)
                                event->operands[0][other_lane] == event->operands[0][lane];
     if (is_this_instruction)
         return stores_the_same(event, lane, &other_lane);
-    if (other.block != own.block && !stores_the_same(event, lane, NULL) &&
+    if (other.block != own.block && !stores_what_is_there(event, lane) &&
         !was_reported(event->runner, race))
         await_store(event->runner, other.block);
-    return stores_the_same(event, lane, NULL);
+    return stores_what_is_there(event, lane);
 }
 
 static const char *describe_race(const Event *event, unsigned lane, Actor own, Actor other)
@@ -317,7 +324,7 @@ VECTORISED static void enter_deferred_reads(Runner *runner)
 {
     for (uint32_t word = 0; word < runner->deferred_words;) {
         const DeferredRead *read = (const DeferredRead *)&runner->deferred_reads[word];
-        Event event = {runner, read->site, read->warp, NULL};
+        Event event = {runner, read->site, read->warp, .operands = NULL};
         Pass pass = begin_pass(&event, read->view, read->time);
         CpuLanes same;
         EACH_LANE (lane, read->address_count == 1 ? read->lanes : 0)

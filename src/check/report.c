@@ -3,11 +3,9 @@
 
 #include "client/table.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <link.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -53,9 +51,9 @@ bool reports_open(void)
 
 // Describing
 
-static void describe_place(SourceLine *line, const Launch *launch, CpuPlace place)
+static void describe_place(SourceLine *line, Place place)
 {
-    PRINT(line->file, "%s", launch->table->text + place.file);
+    PRINT(line->file, "%s", place.file ? place.file : "");
     line->line = place.line;
 }
 
@@ -76,8 +74,8 @@ static void describe_step(Step *step, const Launch *launch, Actor actor, const c
           actor.thread / size[0] % size[1], actor.thread / size[0] / size[1],
           (uint32_t)(actor.block % grid[0]), (uint32_t)(actor.block / grid[0] % grid[1]),
           (uint32_t)(actor.block / grid[0] / grid[1]), deed ? deed : access);
-    describe_place(&step->place, launch, actor.site->place);
-    describe_place(&step->user_place, launch, actor.site->user_place);
+    describe_place(&step->place, place_in(launch->table, actor.site->place));
+    describe_place(&step->user_place, place_in(launch->table, actor.site->user_place));
     step->last_line = actor.site->last_line;
 }
 
@@ -114,23 +112,29 @@ static void describe_memory(Finding *finding, const Report *report)
         PRINT(finding->variable, "%s", buffer->name);
 }
 
-// Leaves out Heddle's libraries and the C library. A return address is moved back into its call;
-// the frame after the C library's signal trampoline is the faulting instruction itself.
-static void describe_stack(HostFrame *frames, const HostStack *stack, bool is_fault)
+// Leaves out Heddle's libraries and the C library. A return address is moved back into its call.
+static void describe_stack(HostFrame *frames, const HostStack *stack)
 {
-    unsigned count = 0;
-    for (int i = 0; i < stack->depth && count < FINDING_FRAMES; i++) {
-        Dl_info info;
-        struct link_map *object;
-        if (!dladdr1(stack->frames[i], &info, (void **)&object, RTLD_DL_LINKMAP) ||
-            strstr(object->l_name, "/libheddle-") || strstr(object->l_name, "/libcuda") ||
-            strstr(object->l_name, "/libc.so"))
+    HostFrame *frame = frames;
+    for (int i = 0; i < stack->depth && frame < frames + FINDING_FRAMES; i++) {
+        CodeAddress code = code_address(stack->frames[i]);
+        if (!code.object || strstr(code.object, "/libheddle-") || strstr(code.object, "/libcuda") ||
+            strstr(code.object, "/libc.so"))
             continue;
-        HostFrame *frame = &frames[count++];
-        frame->address = (uintptr_t)stack->frames[i] - object->l_addr - !(is_fault && i == 2);
-        if (!realpath(*object->l_name ? object->l_name : "/proc/self/exe", frame->object))
-            count--;
+        if (realpath(code.object, frame->object))
+            frame++->address = code.offset - 1;
+        else
+            *frame->object = '\0';
     }
+}
+
+static void describe_trace(Step *step, const Trace *trace)
+{
+    PRINT(step->text, "%s", trace->deed);
+    PRINT(step->kernel, "%s", trace->kernel ? trace->kernel : "");
+    describe_place(&step->place, trace->place);
+    describe_place(&step->user_place, trace->user_place);
+    describe_stack(step->host_code, &trace->host_code);
 }
 
 static void describe(Finding *finding, const Launch *launch, const Report *report)
@@ -145,44 +149,26 @@ static void describe(Finding *finding, const Launch *launch, const Report *repor
         describe_step(&finding->steps[finding->step_count++], launch, report->actors[i],
                       report->deeds[i]);
     describe_memory(finding, report);
-    if (report->host_code)
-        describe_stack(finding->host_code, report->host_code, true);
+    for (unsigned i = 0; i < COUNT_OF(report->traces) && report->traces[i]; i++)
+        describe_trace(&finding->steps[finding->step_count++], report->traces[i]);
     if (report->buffer)
-        describe_stack(finding->allocated_by, &report->buffer->allocated_by, false);
+        describe_stack(finding->allocated_by, &report->buffer->allocated_by);
 }
 
-// Telling findings apart
+// Recording
 
-static uint64_t hash_text(const char *text, uint64_t seed)
-{
-    return XXH3_64bits_withSeed(text, strlen(text), seed);
-}
-
-// Two places may come in either order. A line of PTX is one of its kernel.
-static uint64_t hash_places(const Launch *launch, const Report *report)
-{
-    uint64_t sum = 0;
-    for (unsigned i = 0; i < COUNT_OF(report->actors) && report->actors[i].site; i++) {
-        const CpuSite *site = report->actors[i].site;
-        const char *file = site->place.file ? launch->table->text + site->place.file : launch->name;
-        sum += hash_text(file, (uint64_t)site->user_place.line << 32 | site->place.line);
-    }
-    return sum;
-}
-
+// Equal for one kind at the same places, in either order and in any process.
 static uint64_t key_of(const Launch *launch, const Report *report)
 {
-    uint64_t place;
-    if (launch && report->actors[0].site) {
-        place = hash_places(launch, report);
-    } else if (launch || report->task_name) {
-        place = hash_text(launch ? launch->name : report->task_name, 0);
-    } else {
-        const HostStack *stack =
-            report->host_code ? report->host_code : &report->buffer->allocated_by;
-        place = XXH3_64bits(stack->frames, stack->depth * sizeof *stack->frames);
-    }
-    return XXH3_64bits_withSeed(&place, sizeof place, report->kind);
+    uint64_t places = 0;
+    for (unsigned i = 0; launch && i < COUNT_OF(report->actors) && report->actors[i].site; i++)
+        places += hash_site(launch->name, launch->table, report->actors[i].site);
+    for (unsigned i = 0; i < COUNT_OF(report->traces) && report->traces[i]; i++)
+        places += report->traces[i]->hash;
+    const char *task = launch ? launch->name : report->task_name;
+    if (!places)
+        places = task ? XXH3_64bits(task, strlen(task)) : hash_stack(&report->buffer->allocated_by);
+    return XXH3_64bits_withSeed(&places, sizeof places, report->kind);
 }
 
 static void write_at(const void *bytes, size_t size, off_t offset)
@@ -217,7 +203,7 @@ static Entry *record(const Launch *launch, const Report *report)
 static void **tally_slot(Runner *runner, const Report *report)
 {
     uintptr_t key[] = {report->kind, (uintptr_t)report->actors[0].site,
-                       (uintptr_t)report->actors[1].site};
+                       (uintptr_t)report->actors[1].site, (uintptr_t)report->traces[0]};
     return map_slot(&runner->arena, &runner->tallies, key, sizeof key);
 }
 

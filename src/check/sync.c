@@ -135,7 +135,7 @@ void probe_fence(CpuBlock *block, const CpuSite *site, uint32_t warp_number, Lan
     gather(runner, &observed, warp->clocks[OBSERVED], lanes);
     teach(runner, warp, ACQUIRED, lanes, observed);
     release_all(runner, &observed, 1);
-    release_past(&(Event){runner, site, warp_number, operands}, lanes);
+    release_past(&(Event){runner, site, warp_number, .operands = operands}, lanes);
 }
 
 static Flag *flag_at(Runner *runner, uint64_t address)
@@ -210,7 +210,7 @@ void probe_observed(CpuBlock *block, const CpuSite *site, uint32_t warp_number, 
 {
     Runner *runner = block->tool_state;
     Launch *launch = runner->launch;
-    Event event = {runner, site, warp_number, operands};
+    Event event = {runner, site, warp_number, .operands = operands};
     if (site->space >= CPU_SPACE_LOCAL)
         return;
     HOLD(&launch->lock);
@@ -294,7 +294,7 @@ void probe_arrive(CpuBlock *block, const CpuSite *site, uint32_t warp, LaneMask 
     Barrier *barrier = &runner->barriers[number];
     const char *fault = judge_arrival(barrier, site, operands[0][lane], threads);
     if (fault) {
-        Actor own = actor_of(&(Event){runner, site, warp, operands}, lane);
+        Actor own = actor_of(&(Event){runner, site, warp, .operands = operands}, lane);
         Actor first = {barrier->site == site ? NULL : barrier->site, own.block, barrier->thread, 0};
         report_finding(runner, &(Report){FINDING_BARRIER,
                                          fault,
@@ -388,7 +388,7 @@ void probe_warp_sync(CpuBlock *block, const CpuSite *site, uint32_t warp_number,
 {
     Runner *runner = block->tool_state;
     Warp *warp = &runner->warps[warp_number];
-    Event event = {runner, site, warp_number, operands};
+    Event event = {runner, site, warp_number, .operands = operands};
     LaneMask live = live_lanes(runner, warp_number, lanes);
     for (LaneMask rest = lanes; rest;) {
         unsigned lane = __builtin_ctz(rest);
@@ -415,7 +415,7 @@ void probe_warp_sync(CpuBlock *block, const CpuSite *site, uint32_t warp_number,
 void probe_shuffle(CpuBlock *block, const CpuSite *site, uint32_t warp, LaneMask lanes,
                    const CpuLanes *operands)
 {
-    Event event = {block->tool_state, site, warp, operands};
+    Event event = {block->tool_state, site, warp, .operands = operands};
     EACH_LANE (lane, lanes)
         if (!(cpu_words(operands, 1)[lane] >> operands[0][lane] % CPU_WARP_LANES & 1))
             report_finding(event.runner,

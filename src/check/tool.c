@@ -3,14 +3,17 @@
 
 #include "driver/tool.h"
 
-#include <execinfo.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 Settings settings;
 
-static DriverTable inner;
-static pid_t checked_process; // a child of a fork has nothing to report
+static pid_t checked_process;
+
+bool is_checked_process(void)
+{
+    return checked_process == getpid();
+}
 
 void *or_die(void *memory)
 {
@@ -56,7 +59,7 @@ static bool prepare(CpuTool *hooks)
 {
     if (!read_settings() || !reports_open())
         return false;
-    backtrace(&(void *){NULL}, 1); // loads its library now, and not under a lock
+    host_stack(); // loads its library now, and not under a lock
     host_guard_prepare();
     checked_process = getpid();
     *hooks = (CpuTool){
@@ -71,6 +74,8 @@ static bool prepare(CpuTool *hooks)
                    [CPU_EVENT_DEPART] = probe_depart,
                    [CPU_EVENT_WARP_SYNC] = probe_warp_sync,
                    [CPU_EVENT_SHUFFLE] = probe_shuffle,
+                   [CPU_EVENT_COMMIT] = probe_commit,
+                   [CPU_EVENT_AWAIT] = probe_await,
                    [CPU_EVENT_SPIN] = probe_spin,
                    [CPU_EVENT_LINE] = probe_line},
         .load_module = settings.wants_coverage ? coverage_add_module : NULL,
@@ -88,32 +93,10 @@ static bool prepare(CpuTool *hooks)
     return true;
 }
 
-// Inside the driver, a host thread copies, fills and runs kernels.
-#define WITH_DEVICE_MEMORY(call)    \
-    int rights = host_guard_open(); \
-    CUresult outcome = (call);      \
-    host_guard_restore(rights);     \
-    return outcome
-
-#define CU_CALL(name, version, ...)                                        \
-    static CUresult wrapped_##name(__HEDDLE_PARAMETERS(__VA_ARGS__))       \
-    {                                                                      \
-        WITH_DEVICE_MEMORY((inner.name)(__HEDDLE_ARGUMENTS(__VA_ARGS__))); \
-    }
-#include <heddle/driver/functions.def>
-
-static CUresult wrapped_launch_native(const NativeTask *task, CUstream stream)
-{
-    WITH_DEVICE_MEMORY(inner.launch_native(task, stream));
-}
-
 static void wrap(DriverTable *table, bool uses_cpu)
 {
     (void)uses_cpu; // `heddle check` has asked for it
-    inner = *table;
-#define CU_CALL(name, version, ...) table->name = inner.name ? wrapped_##name : NULL;
-#include <heddle/driver/functions.def>
-    table->launch_native = wrapped_launch_native;
+    wrap_calls(table);
     host_guard_start();
 }
 
@@ -132,7 +115,7 @@ static void report_if_leaked(const Buffer *buffer)
 // After the program's own destructors, which may free memory.
 static __attribute__((destructor)) void finish(void)
 {
-    if (checked_process != getpid())
+    if (!is_checked_process())
         return;
     if (settings.wants_leaks)
         buffers_visit(report_if_leaked);

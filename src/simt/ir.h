@@ -92,7 +92,8 @@ typedef enum IrQualifier {
     IR_VOLATILE = 1,
     IR_BLOCK_ONLY = 2,
     IR_ALIGNED = 4,
-    IR_NON_COHERENT = 8
+    IR_NON_COHERENT = 8,
+    IR_ASYNC = 16,
 } IrQualifier;
 
 // A variable in shared or local memory. Dynamic shared memory has no size.

@@ -26,6 +26,8 @@ enum {
     OP(GET, 0)           /* variable imm; gone once in SSA form */                              \
     OP(SET, IR_EFFECT)                                                                          \
     OP(OBJECT, 0)        /* its operand, the address of `object`; see simt/objects.c */         \
+    OP(COMMIT_COPIES, IR_EFFECT) /* of cp.async, for a tool alone */                            \
+    OP(AWAIT_COPIES, IR_EFFECT)  /* likewise; all groups but the latest imm */                  \
     OP(PROBE, IR_EFFECT) /* tells a tool of its operands; imm is the site, see simt/probe/ */   \
                                                                                                 \
     OP(ADD, IR_PURE | IR_COMMUTES)                                                              \

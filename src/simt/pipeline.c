@@ -67,6 +67,8 @@ static void build_ssa(IrFunction *kernel, uint32_t probes)
     remove_calls(kernel);
     if (probes & CPU_PROBE_LINES)
         probe_lines(kernel);
+    if (!(probes & CPU_PROBE_SYNCS))
+        forget_copy_groups(kernel);
     normalize_loops(kernel);
     order_blocks(kernel);
     promote_variables(kernel);

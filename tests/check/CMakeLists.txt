@@ -2,10 +2,12 @@
 heddle_unit_test(check-clocks
     SOURCES clock_test.c ${PROJECT_SOURCE_DIR}/src/check/clock.c LIBRARIES heddle-base)
 
-foreach(name command kinds mutants)
+foreach(name awkward command kinds mutants streams)
     add_test(NAME check/${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(check/${name} PROPERTIES ENVIRONMENT "HEDDLE_TREE=${PROJECT_BINARY_DIR}")
 endforeach()
+heddle_stress_test(check/launches env HEDDLE_TREE=${PROJECT_BINARY_DIR}
+    python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_awkward.py Long)
 
 # The planted bugs, and the lock-free programs, which must raise no alarm.
 add_test(NAME check/programs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/conformance

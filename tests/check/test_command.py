@@ -21,6 +21,7 @@ __global__ void fill(int *out, int count) {
 __global__ void unused(int *out) {
     *out = 1;
 }
+template <class F> __global__ void call(F f) { f(); }
 int main(int, char **words) {
     int *out;
     cudaMalloc(&out, 8 * sizeof(int));
@@ -33,6 +34,14 @@ int main(int, char **words) {
         puts("waiting"), fflush(stdout), pause();
     if (!strstr(words[1], "leak"))
         cudaFree(out);
+    if (strstr(words[1], "slips")) {
+        fill<<<1, 2000>>>(out, 8);
+        cudaMemcpy(words, out, 8, cudaMemcpyDeviceToHost);
+        cudaMemset(words, 0, 8);
+        cudaFree(out);
+    }
+    if (strstr(words[1], "lambda"))
+        call<<<1, 1>>>([] __device__() { *(volatile int *)8 = 1; }), cudaDeviceSynchronize();
     return strstr(words[1], "fail") ? 7 : 0;
 }
 """
@@ -48,7 +57,8 @@ int main(int, char **words) {
     cudaMemset(a, 0, atoi(words[1]));
     cudaMalloc(&c, atoi(words[2]));
     cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 8, 8, 8, &one, a, 8, a, 8, &zero, c, 8);
-    twice<<<1, atoi(words[3])>>>(c);
+    if (atoi(words[3]))
+        twice<<<1, atoi(words[3])>>>(c);
     return cudaDeviceSynchronize();
 }
 """
@@ -63,7 +73,7 @@ class Command(CheckTest):
 
     def test_reports(self):
         process, results = self.check("./program", "overrun", status=1)
-        place = f"{self.folder / NAME}:7: "
+        place = f"{NAME}:7: "
         self.assertEqual(
             process.stderr.splitlines()[:5],
             [
@@ -75,7 +85,7 @@ class Command(CheckTest):
             ],
         )
         (result,) = results
-        self.assertEqual((result["occurrenceCount"], lines_of(result)), (6, [7, 16]))
+        self.assertEqual((result["occurrenceCount"], lines_of(result)), (6, [7, 17]))
         uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         self.assertEqual(uri, "a%20%22b%22%20gr%C3%B6%C3%9Fe.cu")
 
@@ -89,7 +99,25 @@ class Command(CheckTest):
             self.check("./program", "leak", status=0)
             self.check("--leaks", "./program", "-", status=0)
             _, (result,) = self.check("--leaks", "./program", "leak", status=1)
-            self.assertEqual((result["ruleId"], lines_of(result)), ("leak", [16]))
+            self.assertEqual((result["ruleId"], lines_of(result)), ("leak", [17]))
+            _, (result,) = self.check("--leaks", "sh", "-c", "./program leak; " * 2, status=1)
+            self.assertEqual(result["occurrenceCount"], 2)
+        with self.subTest("refused calls"):
+            process, results = self.check("./program", "slips", status=0)
+            self.assertEqual(
+                [(result["ruleId"], result["level"], lines_of(result)) for result in results],
+                [("refused", "warning", [line]) for line in range(28, 32)],
+            )
+            self.assertIn("blocks of (2000,1,1) threads", process.stderr)
+            self.assertIn("no findings, 4 warnings", process.stderr)
+        with self.subTest("braces in a name"):
+            process, (result,) = self.check("./program", "lambda", status=1)
+            self.assertIn("::{lambda()#1}>", process.stderr)
+            self.assertIn("::{{lambda()#1}}>", result["message"]["text"])
+        with self.subTest("nobody reads the report"):
+            self.output("sh", "-c", '"$0" check --sarif left ./program overrun 2>&1 | :', HEDDLE)
+            self.assertIn("runs past the end", self.read("left"))
+            self.assertEqual(list(self.scratch.iterdir()), [])
         with self.subTest("coverage"):
             self.check("--coverage", "./program", "-", status=0)
             lines = self.read("coverage.info").splitlines()
@@ -108,7 +136,9 @@ class Command(CheckTest):
                 (["--leak-check=full", "./program"], 2, "--leak-check"),
                 (["--hang-seconds", "-1", "./program"], 2, "'-1'"),
                 (["--sarif", "no/such", "./program"], 2, "no/such"),
-                (["./missing"], 1, "./missing"),
+                (["./missing"], 127, "./missing"),
+                (["program"], 127, "put ./ before it"),
+                ([f"./{NAME}"], 126, "heddle run"),
             ]:
                 process = self.run_tool(HEDDLE, "check", *arguments, status=status)
                 self.assertIn(words, process.stderr)
@@ -117,7 +147,7 @@ class Command(CheckTest):
     @unittest.skipUnless(" ospke" in Path("/proc/cpuinfo").read_text(), "no protection keys")
     def test_host_reads_device_memory(self):
         process, (result,) = self.check("./program", "peek", status=1)
-        self.assertEqual((result["ruleId"], lines_of(result)), ("device-pointer", [21, 16]))
+        self.assertEqual((result["ruleId"], lines_of(result)), ("device-pointer", [22, 17]))
         self.assertEqual(process.stdout, "3\n")
 
 

@@ -9,7 +9,7 @@ from support import HERE, CheckTest, lines_of
 class Kinds(CheckTest):
     maxDiff = None
 
-    def judge(self, name):
+    def judge(self, name, *options):
         source = HERE / "kinds" / f"{name}.cu"
         marked = {
             (number, kind)
@@ -17,7 +17,7 @@ class Kinds(CheckTest):
             for kinds in re.findall(r"// BUG (.*)$", line)
             for kind in kinds.split()
         }
-        self.compile(source, "-o", "program")
+        self.compile(source, *options, "-o", "program")
         process, results = self.check("./program", status=1)
         found = {(line, result["ruleId"]) for result in results for line in lines_of(result)}
         self.assertEqual(sorted(found), sorted(marked), process.stderr)
@@ -26,6 +26,9 @@ class Kinds(CheckTest):
 
     def test_bounds(self):
         self.judge("bounds")
+
+    def test_copies(self):
+        self.judge("copies", "-arch=sm_80")
 
     def test_lifetimes(self):
         self.judge("lifetimes")

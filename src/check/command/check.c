@@ -45,17 +45,19 @@ static Request parse_arguments(Arena *arena, Words arguments)
     return request;
 }
 
-static void print_summary(Arena *arena, const Watched *watched, uint32_t count)
+static void print_summary(bool was_checked, uint32_t findings, uint32_t warnings, int status)
 {
-    if (!watched_files(arena, watched, FINDINGS_PREFIX).count)
+    if (!was_checked)
         fputs("heddle check: nothing was checked, as the program never started Heddle's driver",
               stderr);
-    else if (!count)
+    else if (!findings)
         fputs("heddle check: no findings", stderr);
     else
-        fprintf(stderr, "heddle check: %u finding%s", count, count == 1 ? "" : "s");
-    if (watched->status)
-        fprintf(stderr, "; the program ended with status %d", watched->status);
+        fprintf(stderr, "heddle check: %u finding%s", findings, findings == 1 ? "" : "s");
+    if (warnings)
+        fprintf(stderr, ", %u warning%s", warnings, warnings == 1 ? "" : "s");
+    if (status)
+        fprintf(stderr, "; the program ended with status %d", status);
     fputc('\n', stderr);
 }
 
@@ -69,18 +71,24 @@ int command_check(Arena *arena, const Tree *tree, Words arguments)
     set_variable(CHECK_HANG_VARIABLE, request.hang_seconds);
     Watched watched = watch_program(arena, tree, "check", request.command);
 
+    // The files come first, since whoever reads standard error may have gone.
     Results results = read_results(arena, &watched);
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    print_results(stderr, arena, results);
-    print_summary(arena, &watched, results.count);
-    if (sarif)
-        write_sarif(sarif, arena, results);
+    bool was_checked = watched_files(arena, &watched, FINDINGS_PREFIX).count;
     if (coverage)
         write_lcov(coverage, arena, &watched);
     folder_remove(watched.folder);
-    if (sarif)
-        close_output(sarif, request.sarif);
     if (coverage)
         close_output(coverage, request.coverage);
-    return results.count ? EXIT_FINDINGS : watched.status;
+    if (sarif) {
+        write_sarif(sarif, arena, results);
+        close_output(sarif, request.sarif);
+    }
+
+    uint32_t warnings = 0;
+    VEC_EACH (result, &results)
+        warnings += is_warning(result);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    print_results(stderr, arena, results);
+    print_summary(was_checked, results.count - warnings, warnings, watched.status);
+    return results.count > warnings ? EXIT_FINDINGS : watched.status;
 }

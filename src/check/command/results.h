@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct Remark {
-    const char *file; // NULL if it is about no line of source
+    const char *file; // relative below the working folder; NULL if it is about no line of source
     uint32_t line;
     const char *text;
     uint32_t last_line; // if not 0, it is about one of the lines up to here
@@ -28,6 +28,12 @@ typedef struct KindText {
 } KindText;
 
 extern const KindText KINDS[FINDING_KIND_COUNT];
+
+// A program may expect a call to be refused, so that is no finding.
+static inline bool is_warning(const Result *result)
+{
+    return result->kind == FINDING_REFUSED;
+}
 
 // results.c: merges what all of the program's processes found.
 Results read_results(Arena *arena, const Watched *watched);

@@ -6,13 +6,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-// Relative below the working folder, since that is how services match a file with the repository's.
 static const char *uri_of(Arena *arena, const char *path)
 {
-    char *folder = realpath(".", NULL);
-    const char *below = folder ? text_after(path, folder) : NULL;
-    free(folder);
-    path = below && *below == '/' ? below + 1 : path;
     char *uri = ARENA_ARRAY(arena, char, sizeof "file://" + 3 * strlen(path));
     char *end = stpcpy(uri, *path == '/' ? "file://" : "");
     for (const unsigned char *next = (const unsigned char *)path; *next; next++)
@@ -20,10 +15,15 @@ static const char *uri_of(Arena *arena, const char *path)
     return uri;
 }
 
-// A name may be in any encoding, and JSON only in UTF-8.
+// A single brace would start a placeholder, and the names of lambdas have them. A name may also be
+// in any encoding, and JSON only in UTF-8.
 static json_t *message_of(Arena *arena, const char *text)
 {
-    json_t *string = json_string(text);
+    char *doubled = ARENA_ARRAY(arena, char, 2 * strlen(text) + 1), *end = doubled;
+    for (const char *next = text; *next; *end++ = *next++)
+        if (*next == '{' || *next == '}')
+            *end++ = *next;
+    json_t *string = json_string(doubled);
     return json_pack("{s:o}", "text", string ? string : json_string(uri_of(arena, text)));
 }
 
@@ -52,9 +52,10 @@ static json_t *result_of(Arena *arena, const Result *result)
         json_array_append_new(related, location);
     }
     return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:I}", "ruleId", KINDS[result->kind].name,
-                     "ruleIndex", result->kind, "level", "error", "message",
-                     message_of(arena, words_join(arena, lines, "\n")), "locations", places,
-                     "relatedLocations", related, "occurrenceCount", (json_int_t)result->count);
+                     "ruleIndex", result->kind, "level", is_warning(result) ? "warning" : "error",
+                     "message", message_of(arena, words_join(arena, lines, "\n")), "locations",
+                     places, "relatedLocations", related, "occurrenceCount",
+                     (json_int_t)result->count);
 }
 
 void write_sarif(FILE *out, Arena *arena, Results results)

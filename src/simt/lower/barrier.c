@@ -48,6 +48,7 @@ void lower_mbarrier_arrive(Lowering *l)
 // The copies are done already. Without .noinc, the arrival only cancels its own increment.
 void lower_cp_async_arrive(Lowering *l)
 {
+    lower_cp_async_wait_all(l);
     if (has(l, PTX_MOD_NOINC))
         arrive(l, object_access(l, 0), constant(l, 32, 1), false);
 }

@@ -127,7 +127,8 @@ Statement lower_mov, lower_cvt, lower_cvt_pack;
 // memory.c
 
 IrAtomic atomic_of(const Lowering *l, IrSpace space);
-Statement lower_ld, lower_st, lower_atom, lower_fence, lower_cvta, lower_isspacep, lower_cp_async;
+Statement lower_ld, lower_st, lower_atom, lower_fence, lower_cvta, lower_isspacep;
+Statement lower_cp_async, lower_cp_async_commit, lower_cp_async_wait, lower_cp_async_wait_all;
 
 // barrier.c
 

@@ -216,6 +216,24 @@ static void copy_words(Lowering *l, IrAccess to, IrAccess from, unsigned count)
     IrInst *words[4];
     ir_load(&l->b, from, 32, count, words);
     ir_store(&l->b, to, count, words);
+    l->b.block->last->qualifiers = IR_ASYNC;
+}
+
+// A copy is made at once, so only a tool has a use for its group.
+void lower_cp_async_commit(Lowering *l)
+{
+    ir_emit(&l->b, IR_COMMIT_COPIES, 0, 0, 0, NULL);
+}
+
+void lower_cp_async_wait(Lowering *l)
+{
+    ir_emit(&l->b, IR_AWAIT_COPIES, 0, l->operands[0].value, 0, NULL);
+}
+
+void lower_cp_async_wait_all(Lowering *l)
+{
+    lower_cp_async_commit(l);
+    ir_emit(&l->b, IR_AWAIT_COPIES, 0, 0, 0, NULL);
 }
 
 // The fourth operand says how many bytes are read, or that none are. The others become zeros.

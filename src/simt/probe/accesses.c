@@ -109,6 +109,7 @@ static void describe_access(const Prober *p, CpuSite *site, const IrInst *access
     site->is_ordered = access->ordering != IR_PLAIN;
     site->is_volatile = access->qualifiers & IR_VOLATILE;
     site->is_non_coherent = access->qualifiers & IR_NON_COHERENT;
+    site->is_async = access->qualifiers & IR_ASYNC;
     site->is_block_scoped = access->qualifiers & IR_BLOCK_ONLY;
     site->acquires = access->ordering == IR_ACQUIRE || access->ordering == IR_ACQUIRE_RELEASE;
     site->releases = access->ordering >= IR_RELEASE;
@@ -215,6 +216,7 @@ static void probe_partial_copy(const Prober *p, IrInst *routine)
     CpuSite *site = add_probe(p, &b, CPU_EVENT_STORE, 1 + bytes / 4, operands);
     describe_address(p, site, routine->args[0], bytes);
     site->element_bytes = 4;
+    site->is_async = true;
 }
 
 static void visit_access(Prober *p, IrInst *inst)

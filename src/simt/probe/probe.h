@@ -18,3 +18,6 @@ typedef struct IrProbes {
 void probe_lines(IrFunction *kernel);
 void probe_accesses(IrFunction *kernel, uint32_t sets);
 void probe_syncs(IrFunction *kernel);
+
+// Removes COMMIT_COPIES and AWAIT_COPIES, which only probe_syncs has a use for.
+void forget_copy_groups(IrFunction *kernel);

@@ -51,6 +51,19 @@ static void probe_shuffle(const Prober *p, IrInst *shuffle)
     add_probe(p, &b, CPU_EVENT_SHUFFLE, 2, (IrInst *[]){shuffle->args[1], value->args[0]->next});
 }
 
+static bool is_copy_group(const IrInst *inst)
+{
+    return inst->op == IR_COMMIT_COPIES || inst->op == IR_AWAIT_COPIES;
+}
+
+void forget_copy_groups(IrFunction *kernel)
+{
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INST (inst, block)
+            if (is_copy_group(inst))
+                ir_remove(inst);
+}
+
 static void visit_sync(Prober *p, IrInst *inst)
 {
     IrBuilder b = ir_builder_before(p->kernel, inst);
@@ -62,6 +75,10 @@ static void visit_sync(Prober *p, IrInst *inst)
         probe_exchange(p, inst);
     else if (inst->op == IR_SHUFFLE)
         probe_shuffle(p, inst);
+    else if (inst->op == IR_COMMIT_COPIES)
+        add_probe(p, &b, CPU_EVENT_COMMIT, 0, NULL);
+    else if (inst->op == IR_AWAIT_COPIES)
+        add_probe(p, &b, CPU_EVENT_AWAIT, 1, (IrInst *[]){ir_const(&b, 32, inst->imm)});
     else if (inst->op == IR_YIELD)
         add_probe(p, &b, CPU_EVENT_SPIN, 1, inst->args);
 }
@@ -70,4 +87,5 @@ void probe_syncs(IrFunction *kernel)
 {
     Prober p = new_prober(kernel);
     visit_all(&p, visit_sync);
+    forget_copy_groups(kernel);
 }

@@ -160,7 +160,8 @@ int main()
 {
     int *out = zeros(32), *neighbour = zeros(32), *managed, *pinned, *pooled;
     in_global<<<1, 32>>>(zeros<char>(13), out, 13, neighbour - out);
-    Dev<int *> table(std::vector<int *>{zeros(32)});
+    int **table = unwritten<int *>(1), *row = zeros(32);
+    CK(cudaMemcpy(table, &row, sizeof row, cudaMemcpyHostToDevice));
     from_odd_pointers<<<1, 32>>>(out + 32, neighbour - 1, table, 32);
     at_a_byte_offset<<<1, 32>>>((char *)out, 96, (char *)neighbour - (char *)out);
     in_one_arm<<<1, 32>>>(zeros(32), out, neighbour, 16);
