@@ -21,9 +21,11 @@ typedef struct Search {
 // Returns the loader's message, if it tried and failed.
 static const char *try_library(Search *search, const char *name, int flags)
 {
+    errno = 0;
     if (search->library || search->is_short || (search->library = dlopen(name, RTLD_NOW | flags)))
         return NULL;
-    const char *reason = dlerror();
+    // With no memory for a folder's name, the loader passes over it and says only "not found".
+    const char *reason = errno == ENOMEM ? strerror(errno) : dlerror();
     if (reason && (search->is_short = tells_of_shortage(reason)))
         complain("cannot load the driver: %s", reason);
     return search->is_short ? NULL : reason;

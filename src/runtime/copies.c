@@ -351,7 +351,8 @@ static Status unit_of(const struct cudaMemcpy3DParms *copy, size_t *unit)
 static End end_at(cudaArray_const_t array, struct cudaPitchedPtr memory, struct cudaPos at,
                   size_t unit)
 {
-    return (End){array, memory.ptr, memory.pitch, memory.ysize, at.x * unit, at.y, at.z};
+    return (End){array, memory.ptr, memory.pitch, memory.ysize, saturating_product(at.x, unit),
+                 at.y,  at.z};
 }
 
 Status describe_copy(const struct cudaMemcpy3DParms *copy, CUDA_MEMCPY3D *described)
@@ -360,7 +361,7 @@ Status describe_copy(const struct cudaMemcpy3DParms *copy, CUDA_MEMCPY3D *descri
     size_t unit;
     TRY(unit_of(copy, &unit));
     struct cudaExtent box = copy->extent;
-    box.width *= unit;
+    REQUIRE(!__builtin_mul_overflow(box.width, unit, &box.width));
     return describe_box(end_at(copy->dstArray, copy->dstPtr, copy->dstPos, unit),
                         end_at(copy->srcArray, copy->srcPtr, copy->srcPos, unit), box, copy->kind,
                         described);

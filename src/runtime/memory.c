@@ -100,13 +100,15 @@ static Status fill_volume(struct cudaPitchedPtr volume, int value, struct cudaEx
     if (!extent.width || !extent.height || !extent.depth)
         return cudaSuccess;
     REQUIRE(extent.depth == 1 || extent.height <= volume.ysize);
+    size_t slice_bytes = saturating_product(volume.ysize, volume.pitch);
+    REQUIRE(saturating_product(slice_bytes, extent.depth - 1) <= PTRDIFF_MAX);
     // Whole slices follow one another like rows.
     if (extent.height == volume.ysize) {
         REQUIRE(!__builtin_mul_overflow(extent.height, extent.depth, &extent.height));
         extent.depth = 1;
     }
     for (size_t z = 0; z < extent.depth; z++) {
-        char *slice = (char *)volume.ptr + z * volume.ysize * volume.pitch;
+        char *slice = (char *)volume.ptr + z * slice_bytes;
         TRY(stream ? rt_cudaMemset2DAsync(slice, volume.pitch, value, extent.width, extent.height,
                                           *stream)
                    : rt_cudaMemset2D(slice, volume.pitch, value, extent.width, extent.height));

@@ -56,11 +56,13 @@ static void drop_index(void)
     registry.index = NULL;
 }
 
-// Registration cannot report an error, so what it loses stays unknown to later calls.
+// Registration cannot report an error, so the calls that miss what it lost do.
+static _Atomic bool has_lost_symbols;
+
 static void *allocate_or_complain(size_t size)
 {
     void *memory = calloc(1, size);
-    if (!memory)
+    if (!memory && !atomic_exchange(&has_lost_symbols, true))
         complain("out of memory while registering device code");
     return memory;
 }
@@ -164,6 +166,8 @@ static Status find_symbol(SymbolKind kind, const void *host, Symbol **symbol)
     Symbol **found = bsearch(&key, registry.index, registry.symbol_count, sizeof *registry.index,
                              compare_symbols);
     *symbol = found ? *found : kind == SYMBOL_VARIABLE ? find_by_managed_address(host) : NULL;
+    if (!*symbol && has_lost_symbols)
+        return cudaErrorMemoryAllocation;
     return *symbol && (*symbol)->info.kind == kind ? cudaSuccess : UNKNOWN_SYMBOL[kind];
 }
 
