@@ -1,0 +1,30 @@
+// In a build with AddressSanitizer, its heap serves, and its own search finds the leaks.
+#include "heap.h"
+
+#include <sanitizer/lsan_interface.h>
+
+void *__interceptor_memalign(size_t alignment, size_t size);
+void __interceptor_free(void *block);
+size_t __interceptor_malloc_usable_size(void *block);
+
+void *heap_take(size_t size, size_t alignment, const void *site)
+{
+    (void)site;
+    return __interceptor_memalign(alignment, size);
+}
+
+void heap_give_back(void *block)
+{
+    __interceptor_free(block);
+}
+
+size_t heap_size_of(void *block)
+{
+    return __interceptor_malloc_usable_size(block);
+}
+
+bool heap_has_leak(const void *frames, bool explains)
+{
+    (void)frames, (void)explains; // it searches the stack anyway, and always explains
+    return __lsan_do_recoverable_leak_check();
+}
