@@ -1,12 +1,13 @@
 // `heddle exec` and `heddle env`: the variables through which build systems find a CUDA toolkit.
 #include "cli/commands.h"
+
+#include "base/process.h"
 #include "cli/watch.h"
 
 #include <err.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct Setting {
     const char *name;
@@ -51,8 +52,7 @@ int command_exec(Arena *arena, const Tree *tree, Words arguments)
             value = arena_printf(arena, "%s:%s", value, old);
         set_variable(setting->name, value);
     }
-    VEC_PUSH(arena, &arguments, NULL);
-    execvp(arguments.items[0], (char *const *)arguments.items);
+    process_try_replace(arena, arguments);
     err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s'", arguments.items[0]);
 }
 

@@ -47,7 +47,7 @@ int command_info(Arena *arena, const Tree *tree, Words arguments)
     if (cache)
         printf("cache     %s (%.1f MiB)\n", cache, (double)folder_size(cache) / (1 << 20));
     else
-        puts("cache     none: set HEDDLE_CACHE_DIR or HOME");
+        puts("cache     none: set HEDDLE_CACHE_DIR");
     fflush(stdout);
 
     int count;

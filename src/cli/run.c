@@ -170,6 +170,15 @@ static _Noreturn void start_program(Arena *arena, StoreEntry entry, Words argume
     process_replace(arena, command);
 }
 
+// As in `heddle run app.cu 100`: after a file, a word that is neither an option nor a file.
+static bool has_stray_word(const char *const *words, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++)
+        if (access(words[i - 1], F_OK) == 0 && words[i][0] != '-' && access(words[i], F_OK) != 0)
+            return true;
+    return false;
+}
+
 int command_run(Arena *arena, const Tree *tree, Words arguments)
 {
     Build build = {.arena = arena, .tree = tree};
@@ -191,6 +200,8 @@ int command_run(Arena *arena, const Tree *tree, Words arguments)
     StoreEntry entry = store_find(arena, &store, key);
     if (!is_fresh(arena, entry.contents)) {
         int status = compile_tidily(&build);
+        if (status != 0 && has_stray_word(arguments.items, split))
+            warnx("the program's own arguments go after --");
         if (status != 0)
             return status;
         entry = keep(&build, &store, key);

@@ -35,6 +35,8 @@ class Run(ToolTest):
 
     def test_a_missing_file_is_named(self):
         self.assertIn("'a.cu'", self.run_tool(HEDDLE, "run", "a.cu", status=1).stderr)
+        self.write("a.c", "int main(void) {}")
+        self.assertIn("after --", self.run_tool(HEDDLE, "run", "a.c", "100", status=1).stderr)
 
 
 class Others(ToolTest):
