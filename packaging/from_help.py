@@ -71,7 +71,9 @@ def commands_in(entries: list[Entry]) -> list[tuple[str, str]]:
 
 
 def roff(text: str) -> str:
-    return r"\&" + text.replace("\\", r"\e").replace("-", r"\-").replace("'", r"\(aq")
+    """A line may break after each of a list's choices."""
+    escapes = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "|": r"|\:"}
+    return r"\&" + "".join(escapes.get(letter, letter) for letter in text)
 
 
 def manual_list(entries: list[Entry]) -> str:

@@ -92,7 +92,9 @@ class Building(InstalledTest):
 
     def test_pkg_config(self):
         self.environment["PKG_CONFIG_PATH"] = str(PREFIX / "lib/pkgconfig")
-        modules = [path.stem for path in PREFIX.glob("lib/pkgconfig/*.pc")]
+        modules = ["heddle", *(f"heddle-{part}" for part in "driver nvrtc blas fft dnn".split())]
+        if (PREFIX / "lib/heddle/toolkit/lib64/libcurand.so").exists():
+            modules.append("heddle-rand")
         flags = f"$(pkg-config --cflags --libs {shlex.join(modules)})"
         self.run_tool("sh", "-c", f'eval "cc \\"\\$0\\" {flags}"', HERE / "client/client.c")
         self.assert_uses_the_tree("./a.out", "14\n")
@@ -110,6 +112,8 @@ class Building(InstalledTest):
     def test_toolchain_file(self):
         self.build_client("--toolchain", PREFIX / "lib/cmake/Heddle/HeddleToolchain.cmake")
         self.assert_uses_the_tree("out/project/reverse", "reversed on 1\n")
+        if (PREFIX / "lib/heddle/toolkit/include/cccl").exists():
+            self.assertIn(f"CUB_DIR:PATH={PREFIX}/", self.read("out/CMakeCache.txt"))
         self.assertIn(f"CUDA_CUDART:FILEPATH={PREFIX}/", self.read("out/CMakeCache.txt"))
 
     def test_the_recipe_for_ci(self):
@@ -148,6 +152,10 @@ print -r -- "${text##*START}"
 """
 
 
+def words_of(text):
+    return set(text.replace("|", " ").split())
+
+
 class Help(InstalledTest):
     def test_manual_pages(self):
         helps = {"heddle": [[], ["check"], ["prof"]], "heddle-cc": [[]]}
@@ -159,7 +167,7 @@ class Help(InstalledTest):
             self.assertEqual(page.stderr, "")
             for command in commands:
                 entries = re.findall(r"^  +(.*)", self.output(name, *command, "--help"), re.M)
-                self.assertLessEqual(set(" ".join(entries).split()), set(page.stdout.split()))
+                self.assertLessEqual(words_of(" ".join(entries)), words_of(page.stdout))
 
     def test_completion(self):
         self.environment.update(HOME=str(self.folder), TERM="dumb")

@@ -13,8 +13,9 @@ endforeach()
 add_custom_target(versions ALL COMMAND Heddle::heddle --version COMMAND Heddle::heddle-cc --version)
 
 if(CMAKE_TOOLCHAIN_FILE)
-    enable_language(CUDA)
+    enable_language(CXX CUDA)
     find_package(CUDAToolkit 13 REQUIRED)
+    find_package(CUB QUIET CONFIG)
     add_subdirectory(../project project)
 endif()
 
