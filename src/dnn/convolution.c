@@ -35,10 +35,10 @@ static cudnnStatus_t describe(const Request *request, Queue *queue, Convolution 
     REQUIRE(y->rank == x->rank && tensor_has_sizes(y, &expected));
     if (settings->compute_type != CUDNN_DATA_FLOAT && settings->compute_type != x->type)
         return unsupported("convolutions that compute in neither float nor their tensors' type");
-    *convolution =
-        (Convolution){direction,
-                      {image_of(x), image_of(w), image_of(y), window, settings->groups, OVERWRITE},
-                      .allows_tf32 = settings->math != CUDNN_FMA_MATH};
+    *convolution = (Convolution){
+        direction,
+        {image_of(x), image_of(w), image_of(y), window, settings->groups, OVERWRITE},
+        .allows_tf32 = settings->math != CUDNN_FMA_MATH && !queue->device->forbids_tf32};
     return CUDNN_STATUS_SUCCESS;
 }
 

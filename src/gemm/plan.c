@@ -82,12 +82,13 @@ typedef struct {
     size_t count;
 } Planner;
 
-static bool find_math(const Gemm *gemm, GemmMath *math)
+static bool find_math(const Device *device, const Gemm *gemm, GemmMath *math)
 {
+    bool rounds = gemm->allow_tf32 && !device->forbids_tf32;
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (TYPES[i].input == gemm->input && TYPES[i].output == gemm->output &&
             TYPES[i].scalar == gemm->alpha.type) {
-            *math = TYPES[i].math == GEMM_F32 && gemm->allow_tf32 ? GEMM_TF32 : TYPES[i].math;
+            *math = TYPES[i].math == GEMM_F32 && rounds ? GEMM_TF32 : TYPES[i].math;
             return true;
         }
     return false;
@@ -186,7 +187,7 @@ static void add_splits(Planner *planner, GemmPlan plan)
 size_t gemm_plans(const Device *device, const Gemm *gemm, GemmPlan plans[GEMM_MOST_PLANS])
 {
     Planner planner = {.device = device, .gemm = gemm, .plans = plans};
-    if (!find_math(gemm, &planner.math) || !is_accepted(gemm))
+    if (!find_math(device, gemm, &planner.math) || !is_accepted(gemm))
         return 0;
     planner.k = gemm->alpha.address || gemm->alpha.value != 0 ? gemm->k : 0;
 

@@ -21,11 +21,12 @@ static unsigned attribute(CUdevice device, CUdevice_attribute which)
 
 static Device describe(CUdevice ordinal, bool is_cpu)
 {
-    const char *disabled = getenv("HEDDLE_DISABLE");
+    const char *disabled = getenv("HEDDLE_DISABLE"), *tf32 = getenv("NVIDIA_TF32_OVERRIDE");
     return (Device){
         .ordinal = ordinal,
         .is_cpu = is_cpu,
         .runs_native = is_cpu && !(disabled && strstr(disabled, "native")),
+        .forbids_tf32 = tf32 && strcmp(tf32, "0") == 0,
         .capability = 10 * attribute(ordinal, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                       attribute(ordinal, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
         .multiprocessors = attribute(ordinal, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

@@ -35,6 +35,7 @@ typedef struct Device {
     CUdevice ordinal;
     bool is_cpu;
     bool runs_native;         // the CPU, unless HEDDLE_DISABLE asks for the portable kernels
+    bool forbids_tf32;        // NVIDIA_TF32_OVERRIDE is 0
     unsigned capability;      // 10 * major + minor
     unsigned multiprocessors; // on the CPU, the threads that run at once
     unsigned shared_bytes;    // the most that a block can have
@@ -145,7 +146,7 @@ CUresult copy_runs(CUstream stream, void *to, size_t to_pitch, const void *from,
                    size_t bytes, size_t count);
 
 // Lets this thread make calls such as cuMemAlloc, to the end of the enclosing block, without
-// spoiling a capture. What they do is not captured.
+// spoiling a capture. Only what they queue on a capturing stream is captured.
 #define BESIDE_CAPTURE                                                               \
     __attribute__((cleanup(exchange_capture_mode))) CUstreamCaptureMode other_mode = \
         CU_STREAM_CAPTURE_MODE_RELAXED;                                              \

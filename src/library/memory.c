@@ -6,7 +6,6 @@ enum { KEPT_BYTES = 128 << 20 }; // while the pool is idle
 
 static CUresult create_pool(DeviceState *device)
 {
-    BESIDE_CAPTURE;
     CUmemoryPool pool;
     CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                  .location = {CU_MEM_LOCATION_TYPE_DEVICE, device->facts.ordinal}};
@@ -20,8 +19,10 @@ static CUresult create_pool(DeviceState *device)
     return CUDA_SUCCESS;
 }
 
+// Another stream's capture would forbid this, and giving back. That of this stream records both.
 static CUresult take_from_pool(Queue queue, size_t bytes, Scratch *scratch)
 {
+    BESIDE_CAPTURE;
     DeviceState *device = state_of(queue.device);
     if (!device->pool) {
         pthread_mutex_lock(&device->lock);
@@ -54,8 +55,10 @@ CUresult scratch_take(Queue queue, Workspace *workspace, size_t bytes, Scratch *
 
 void scratch_give_back(Scratch *scratch)
 {
-    if (scratch->queue.device)
-        driver.cuMemFreeAsync((CUdeviceptr)scratch->data, scratch->queue.stream);
+    if (!scratch->queue.device)
+        return;
+    BESIDE_CAPTURE;
+    driver.cuMemFreeAsync((CUdeviceptr)scratch->data, scratch->queue.stream);
 }
 
 CUresult copy_runs(CUstream stream, void *to, size_t to_pitch, const void *from, size_t from_pitch,

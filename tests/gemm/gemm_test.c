@@ -173,6 +173,17 @@ static void tf32_rounds_to_nearest(void **unused)
     OK(driver.cuMemFree(gemm.a.address));
 }
 
+static void tf32_may_be_forbidden(void **unused)
+{
+    (void)unused;
+    Device device = *queue.device;
+    Gemm gemm = plain_product(CUDA_R_32F, 512, 512, 512);
+    GemmPlan plans[GEMM_MOST_PLANS];
+    gemm.allow_tf32 = device.forbids_tf32 = true;
+    assert_true(gemm_plans(&device, &gemm, plans) > 0);
+    assert_int_equal(plans[0].math, GEMM_F32);
+}
+
 // A, B and D each have two elements in each of two columns, and share one allocation.
 static void columns_may_lie_4_gib_apart(void **unused)
 {
@@ -304,6 +315,7 @@ int main(int count, char **arguments)
         return 1;
     const struct CMUnitTest others[] = {
         cmocka_unit_test(tf32_rounds_to_nearest),
+        cmocka_unit_test(tf32_may_be_forbidden),
         cmocka_unit_test(columns_may_lie_4_gib_apart),
         cmocka_unit_test(launch_finds_a_workspace_also_in_a_graph),
         cmocka_unit_test(launch_declines_what_it_lacks),

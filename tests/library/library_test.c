@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -182,8 +183,17 @@ static void native_tasks_are_captured(void **unused)
         assert_int_equal(counts[i], 21);
 }
 
+static void the_environment_forbids_tf32(void **unused)
+{
+    (void)unused;
+    const Device *device;
+    OK(device_get(0, &device));
+    assert_true(device->forbids_tf32);
+}
+
 int main(void)
 {
+    setenv("NVIDIA_TF32_OVERRIDE", "0", true);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(first_use_may_be_captured),
         cmocka_unit_test(other_streams_work_during_a_capture),
@@ -191,6 +201,7 @@ int main(void)
         cmocka_unit_test(new_threads_get_their_handle_s_device),
         cmocka_unit_test(a_reset_keeps_the_thread_on_its_device),
         cmocka_unit_test(native_tasks_are_captured),
+        cmocka_unit_test(the_environment_forbids_tf32),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
