@@ -18,6 +18,7 @@ heddle_library(heddle-blas
         operations.c
         product.c
         ranges.c
+        solve.c
         transfer.c
         types.c
         vector_product.c
@@ -28,6 +29,6 @@ heddle_library(heddle-blas
 # Hundreds of small functions, whose debug information would take longer than all else here.
 set_source_files_properties(exports.c PROPERTIES COMPILE_OPTIONS "-g0;-O1")
 
-foreach(file combine factor pair product reduce substitute vector_product)
+foreach(file chain combine factor mirrored pair product reduce substitute vector_product)
     heddle_kernels(heddle-blas kernels/${file}.cu DIVIDED)
 endforeach()

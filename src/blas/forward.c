@@ -5,6 +5,7 @@
 #include <complex.h>
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 enum { MAX_ARGUMENTS = 14, MAX_SCALARS = 5 };
@@ -45,10 +46,18 @@ static void *find_counterpart(const Routine *routine)
     return openblas_find(symbol);
 }
 
+// OpenBLAS works out where a vector ends in ints, and counts a complex number as two.
+static bool is_in_reach(const Call *call, const Operand *vector)
+{
+    double span = fabs((double)vector->step) * fmax(call->m, call->n);
+    return vector->step == 1 || 2 * span <= INT_MAX;
+}
+
 bool openblas_has(Call *call)
 {
     Routine *routine = call->routine;
-    if (!call->work.queue.device->is_cpu)
+    if (!call->work.queue.device->runs_native || !is_in_reach(call, &call->x) ||
+        !is_in_reach(call, &call->y))
         return false;
     // The routine itself stands for "none".
     if (!routine->fortran) {
@@ -68,7 +77,7 @@ Forwarding split(const Call *call, const int64_t *size, double cost, Forwarding 
     enum { GRAIN = 16 }; // so that parts seldom share a cache line
     bool is_split = call->batchCount < call->work.queue.device->multiprocessors;
     for (const Use *use = whole.uses; use < whole.uses + MAX_USES; use++)
-        is_split &= use->advance > 0 || (use->advance == 0 && !(use->usage & WRITES));
+        is_split &= use->advance != 0 || !(use->usage & WRITES);
     whole.size = size;
     whole.part_length =
         align_up(divide_up(*size, is_split ? parts_worth(call->work, cost) : 1), GRAIN);
@@ -106,8 +115,10 @@ static void run_part(const void *arguments, uint64_t part)
             at[i] = &unwanted;
         } else if (argument->use >= 0) {
             const Use *use = &job->uses[argument->use];
+            // What runs backwards is given by its lowest address, which is that of its end.
+            int64_t skipped = use->advance < 0 ? first + length - job->size : first;
             at[i] = matrix_base(&use->matrix, part / splits) +
-                    first * use->advance * type_size(use->matrix.type);
+                    skipped * use->advance * type_size(use->matrix.type);
         } else {
             at[i] = (void *)(argument->is_split ? &length
                              : argument->device ? argument->device

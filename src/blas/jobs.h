@@ -11,6 +11,7 @@ enum {
     PRODUCT_TILE = 64,
     COMBINE_TILE = 32,
     COMBINE_PLAIN_WIDTH = 16,
+    MIRRORED_TILE = 64,
     SOLVE_LEAF = WARP_LANES,
     SOLVE_COLUMNS = 32, // for a block
 };
@@ -86,11 +87,25 @@ typedef struct Reduction {
     bool has_packs;
 } Reduction;
 
-// B = inverse(A) * B, for a triangular A of at most SOLVE_LEAF rows.
+// B = inverse(A) * B, for a triangular A. Outside a chain it has at most SOLVE_LEAF rows.
 typedef struct Substitution {
     Matrix a, b;
     bool is_lower;
 } Substitution;
+
+enum { CHAIN_ORDER = 2048 }; // with more blocks, their waiting would crowd the cache
+
+// It starts as zeros.
+typedef struct Progress {
+    unsigned turns;
+    uint64_t slots[]; // one for each word of each block's unknowns
+} Progress;
+
+// One system with one right-hand side, of at most CHAIN_ORDER rows.
+typedef struct Chain {
+    Substitution system;
+    Progress *progress;
+} Chain;
 
 // For the kernels that work on a batch of dense matrices, a block to each.
 typedef struct Factoring {

@@ -152,20 +152,24 @@ static void list_result(const void *arguments, NativeVisitor *visit, void *state
     list_matrix(&result, 1, WRITES, visit, state);
 }
 
+// OpenBLAS has few running sums, whose error grows with their length. Those of the parts are joined
+// in doubles.
+enum { SUM_LENGTH = 1 << 15 };
+
 static Status reduce_with_openblas(Call *call, const Reduction *job)
 {
     Forwarding whole = {
         .uses = {use_of(&call->x, job->x, READS),
                  use_of(&call->y, job->y, job->how == REDUCE_DOT ? READS : IGNORES)},
         .results = job->result};
-    Forwarding parts = split(call, &call->n, call->n / 2.0, whole);
-    if (parts.part_length >= call->n || job->how >= REDUCE_LARGEST)
+    if (call->n <= SUM_LENGTH || job->how >= REDUCE_LARGEST)
         return openblas_forward(call, whole);
 
     SCRATCH(partials);
-    unsigned count = divide_up(call->n, parts.part_length);
+    unsigned count = divide_up(call->n, SUM_LENGTH);
     TRY(status_of(temporary_take(&call->work, count * type_size(job->result_type), &partials)));
-    parts.results = partials.data;
+    Forwarding parts = whole;
+    parts.size = &call->n, parts.part_length = SUM_LENGTH, parts.results = partials.data;
     TRY(openblas_forward(call, parts));
     Joining joining = {partials.data, job->result, count, job->result_type,
                        job->how == REDUCE_NORM};

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const KernelFile combine_kernels, pair_kernels, reduce_kernels, substitute_kernels;
+extern const KernelFile combine_kernels, pair_kernels, reduce_kernels;
 
 // Scalars
 
@@ -150,27 +150,6 @@ CUresult combine(Work work, Combination job)
 CUresult copy_matrix(Work work, Matrix from, Matrix to, int64_t batch)
 {
     return combine(work, (Combination){.a = from, .out = update_of(to, ONE, ZERO, batch)});
-}
-
-// Halving puts nearly all the work into a few large products.
-CUresult solve(Work work, Matrix a, Matrix b, int64_t batch)
-{
-    int64_t order = a.rows;
-    bool is_lower = a.above == 0;
-    if (order <= SOLVE_LEAF)
-        return launch_in_precision(work, &substitute_kernels, "substitute", b.type,
-                                   tile_count(&b, SOLVE_LEAF, SOLVE_COLUMNS) * batch, BLOCK_THREADS,
-                                   &(Substitution){a, b, is_lower});
-
-    int64_t middle = align_up(order / 2, SOLVE_LEAF), band = is_lower ? a.below : a.above;
-    Span top = {0, middle}, bottom = {middle, order}, near = {middle - band, middle + band};
-    Span first = is_lower ? top : bottom, second = is_lower ? bottom : top;
-    Span known = span_common(first, near), affected = span_common(second, near);
-    TRY(solve(work, matrix_block(a, first, first), matrix_rows(b, first), batch));
-    TRY(multiply(work,
-                 (Product){matrix_block(a, affected, known), matrix_rows(b, known),
-                           update_of(matrix_rows(b, affected), (Scalar){.real = -1}, ONE, batch)}));
-    return solve(work, matrix_block(a, second, second), matrix_rows(b, second), batch);
 }
 
 static unsigned elements_at_once(bool in_packs, const Matrix *vector)

@@ -206,7 +206,7 @@ CUresult multiply(Work work, Product job)
     if (d->columns > 1 && matrix_is_row_major(d))
         job = transposed(job);
 
-    bool has_openblas = work.queue.device->is_cpu && openblas_can_multiply(&job);
+    bool has_openblas = work.queue.device->runs_native && openblas_can_multiply(&job);
     if (has_openblas && is_ready(&job.a, type) && is_ready(&job.b, type))
         return multiply_in_stages(work, job);
     if (d->columns == 1 || d->rows == 1)

@@ -1,7 +1,7 @@
 // Chooses the kernel for a matrix times a vector, and how its threads share the work.
 #include "blas/operations.h"
 
-extern const KernelFile vector_product_kernels;
+extern const KernelFile mirrored_kernels, vector_product_kernels;
 
 typedef enum Access { ACCESS_ANY, ACCESS_DENSE, ACCESS_PACKS } Access;
 
@@ -34,9 +34,37 @@ static int64_t row_length(const Matrix *a)
     return min_u64(a->columns, (a->below + a->above) * (a->mirror ? 2 : 1) + 1);
 }
 
+// Whether it is a whole triangle with its mirror image, and large enough for two launches.
+static bool is_mirrored(const Matrix *a)
+{
+    return a->mirror && a->rows >= 4 * MIRRORED_TILE && a->below + a->above >= a->rows - 1 &&
+           a->row_step == 1 && !a->row_growth;
+}
+
+// Adds up the columns of `sums`, which hold alpha already.
+static CUresult join_slices(Work work, Matrix sums, Outcome out)
+{
+    out.alpha = ONE;
+    return multiply_vector(work, (Product){sums, matrix_ones(sums.columns, 1), out});
+}
+
+static CUresult multiply_mirrored(Work work, Product job)
+{
+    SCRATCH(memory);
+    int64_t order = job.a.rows, batch = job.out.batch;
+    Matrix sums = {.type = job.a.type, .rows = order, .columns = divide_up(order, MIRRORED_TILE)};
+    TRY(temporary_matrix(&work, batch, &memory, &sums));
+    TRY(launch_in_precision(work, &mirrored_kernels, "mirrored", sums.type,
+                            sums.columns * sums.columns * batch, BLOCK_THREADS,
+                            &(Product){job.a, job.b, update_of(sums, job.out.alpha, ZERO, batch)}));
+    return join_slices(work, sums, job.out);
+}
+
 CUresult multiply_vector(Work work, Product job)
 {
     const Matrix *a = &job.a;
+    if (is_mirrored(a))
+        return multiply_mirrored(work, job);
     bool is_down = !matrix_is_row_major(a) && (a->rows > 1 || a->column_step != 1);
     Access access = best_access(&job, is_down);
     unsigned type = type_precision(job.out.d.type);
@@ -77,6 +105,5 @@ CUresult multiply_vector(Work work, Product job)
     sliced.product.out = update_of(sums, job.out.alpha, ZERO, job.out.batch);
     TRY(launch_in_precision(work, &vector_product_kernels, stem, type, blocks * slices,
                             BLOCK_THREADS, &sliced));
-    job.out.alpha = ONE;
-    return multiply_vector(work, (Product){sums, matrix_ones(slices, 1), job.out});
+    return join_slices(work, sums, job.out);
 }

@@ -9,7 +9,7 @@ add_executable(blas-routines EXCLUDE_FROM_ALL
     behaviour.cpp factors.cpp matrices.cpp mixed.cpp support.cpp vectors.cpp)
 target_compile_options(blas-routines PRIVATE -std=c++17 -O0 -g0)
 set_source_files_properties(support.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-limited-range")
-target_link_libraries(blas-routines PRIVATE heddle-blas heddle-runtime pthread)
+target_link_libraries(blas-routines PRIVATE heddle-blas heddle-runtime dl pthread)
 
 add_executable(blas-plain EXCLUDE_FROM_ALL plain.c)
 set_target_properties(blas-plain PROPERTIES C_STANDARD 99)
@@ -30,7 +30,7 @@ set(reference ${CMAKE_CURRENT_SOURCE_DIR}/reference ${CMAKE_CURRENT_BINARY_DIR}
 
 blas_test(plain libopenblas.so.0 blas-plain)
 blas_test(reference libopenblas.so.0 ${reference})
-blas_test(routines libopenblas.so.0 blas-routines s z mixed behaviour)
+blas_test(routines libopenblas.so.0 blas-routines s z mixed epilogues behaviour)
 # Compiling kernels takes most of the time, so these leave out two of the four precisions.
 blas_test(reference-portable none ${reference} xblat1s xblat2s xblat3s xblat1z xblat2z xblat3z)
 blas_test(routines-portable none blas-routines s behaviour)

@@ -60,6 +60,38 @@ static void check_scaled_nans()
     CHECK(is_close(x.get(), nans(100, 1)));
 }
 
+// A GPU sums in a tree, whose error hardly grows with the length.
+static void check_long_sums()
+{
+    const int n = 1 << 23;
+    std::vector<float> tenths(n, 0.1F);
+    float *x, sum, dot;
+    OK(cudaMalloc((void **)&x, n * sizeof *x));
+    OK(cublasSetVector(n, sizeof *x, tenths.data(), 1, x, 1));
+    OK(cublasSasum(handle, n, x, 1, &sum) || cublasSdot(handle, n, x, 1, x, 1, &dot));
+    CHECK(is_close(single(sum), single(n * 0.1), 1e-4));
+    CHECK(is_close(single(dot), single(n * 0.01), 1e-4));
+    OK(cudaFree(x));
+}
+
+// A triangle of ones takes running sums, so its inverse takes differences.
+static void check_long_system(cublasFillMode_t fill, cublasOperation_t op)
+{
+    const int n = 2200;
+    std::vector<float> ones(size_t{n} * n, 1);
+    float *a;
+    OK(cudaMalloc((void **)&a, ones.size() * sizeof *a));
+    OK(cublasSetMatrix(n, n, sizeof *a, ones.data(), n, a, n));
+    Table sums = random_table(n, 1);
+    Stored x(CUDA_R_32F, sums);
+    OK(cublasStrsv(handle, fill, op, CUBLAS_DIAG_NON_UNIT, n, a, n, x, 1));
+    int back = (fill == LOWER) == (op == N) ? -1 : 1;
+    CHECK(is_close(x.get(), sums.map([&](Number sum, int i, int) {
+        return i + back < 0 || i + back == n ? sum : sum - sums(i + back);
+    })));
+    OK(cudaFree(a));
+}
+
 // A graph reads scalars of the device at each launch, and has its own copy of the host's.
 static void check_capture(bool has_workspace)
 {
@@ -146,6 +178,9 @@ void check_behaviour()
     check_illegal_arguments();
     check_copies();
     check_scaled_nans();
+    check_long_sums();
+    check_long_system(LOWER, N);
+    check_long_system(LOWER, T);
     check_capture(false);
     check_capture(true);
     check_threads();

@@ -1,8 +1,10 @@
 // The routines that are told their types, cuBLASLt and cuBLASXt.
 #include "precision.h"
 
+#include <cstring>
 #include <cublasLt.h>
 #include <cublasXt.h>
+#include <dlfcn.h>
 
 struct Types {
     cudaDataType input, output, scalar;
@@ -80,6 +82,22 @@ static void check_halves()
                        CUDA_R_16F, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
 }
 
+// As attention's heads lie: the stride is less than the leading dimension, or runs backwards.
+static void check_interleaved_batch(int direction)
+{
+    const int n = 256, depth = 64, heads = 2, first = direction > 0 ? 0 : depth;
+    Table q = random_table(heads * depth, n);
+    Table blank = nans(n, n), head(depth, n, [&](int i, int j) { return q(depth - first + i, j); });
+    Stored dq(CUDA_R_16F, q), scores(CUDA_R_32F, {blank, blank});
+    const __half *start = (__half *)dq + first;
+    float one = 1, zero = 0;
+    OK(cublasGemmStridedBatchedEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, n, depth, &one, start,
+                                  CUDA_R_16F, dq.leading, direction * depth, start, CUDA_R_16F,
+                                  dq.leading, direction * depth, &zero, scores, CUDA_R_32F, n,
+                                  scores.stride, heads, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    CHECK(is_close(scores.get(1), head.under(CUBLAS_OP_T) * head));
+}
+
 // Three matrices of one size, of which the second group uses a corner.
 static void check_groups()
 {
@@ -113,6 +131,8 @@ void check_mixed_types()
         check_halves();
     }
     check_groups();
+    check_interleaved_batch(1);
+    check_interleaved_batch(-1);
 }
 
 // cuBLASLt
@@ -142,6 +162,13 @@ void set(cublasLtMatmulDesc_t matmul, cublasLtMatmulDescAttributes_t attribute, 
     OK(cublasLtMatmulDescSetAttribute(matmul, attribute, &value, sizeof value));
 }
 
+static bool is_heddle()
+{
+    Dl_info library;
+    return dladdr(dlsym(RTLD_DEFAULT, "cublasLtMatmul"), &library) &&
+           strstr(library.dli_fname, "libheddle");
+}
+
 static double gelu(double x)
 {
     return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
@@ -152,7 +179,8 @@ static Table row_sums(const Table &table)
     return table * Table(table.columns, 1, [](int, int) { return 1; });
 }
 
-static void check_epilogue(cublasLtHandle_t lt, cudaDataType type, cublasLtEpilogue_t epilogue)
+static void check_epilogue(cublasLtHandle_t lt, cudaDataType type, cublasLtEpilogue_t epilogue,
+                           float beta)
 {
     const int m = 72, n = 40, k = 16;
     bool sums_b = epilogue == CUBLASLT_EPILOGUE_BGRADB,
@@ -164,17 +192,25 @@ static void check_epilogue(cublasLtHandle_t lt, cudaDataType type, cublasLtEpilo
         daux(type, aux, 8);
     Layout la(type, m, k, da), lb(type, n, k, db), lc(type, m, n, dc), ld(type, m, n, dd);
 
-    cublasLtMatmulDescOpaque_t matmul;
-    OK(cublasLtMatmulDescInit(&matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
-    set(&matmul, CUBLASLT_MATMUL_DESC_TRANSB, CUBLAS_OP_T);
-    set(&matmul, CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-    set(&matmul, CUBLASLT_MATMUL_DESC_BIAS_POINTER, (void *)dbias);
-    set(&matmul, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, (void *)daux);
-    set(&matmul, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, (int64_t)daux.leading);
-    float alpha = 0.125, beta = 0.5;
+    cublasLtMatmulDesc_t matmul;
+    OK(cublasLtMatmulDescCreate(&matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    set(matmul, CUBLASLT_MATMUL_DESC_TRANSB, CUBLAS_OP_T);
+    set(matmul, CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
+    // NVIDIA's library refuses a pointer that the epilogue has no use for.
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS || epilogue >= CUBLASLT_EPILOGUE_DGELU_BGRAD)
+        set(matmul, CUBLASLT_MATMUL_DESC_BIAS_POINTER, (void *)dbias);
+    if (keeps_input || is_slope) {
+        set(matmul, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, (void *)daux);
+        set(matmul, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, (int64_t)daux.leading);
+    }
+    float alpha = 0.125;
     Stored workspace(CUDA_R_32F, random_table(1 << 14, 1));
-    OK(cublasLtMatmul(lt, &matmul, &alpha, da, la, db, lb, &beta, dc, lc, dd, ld, nullptr,
-                      workspace, 1 << 16, nullptr));
+    cublasStatus_t status = cublasLtMatmul(lt, matmul, &alpha, da, la, db, lb, &beta, dc, lc, dd,
+                                           ld, nullptr, workspace, 1 << 16, nullptr);
+    OK(cublasLtMatmulDescDestroy(matmul));
+    if (status == CUBLAS_STATUS_NOT_SUPPORTED && !is_heddle())
+        return (void)printf("declined: %s\n", circumstances.c_str());
+    OK(status);
 
     Table sum = (alpha * a * b.under(CUBLAS_OP_T) + beta * c).map([&](Number value, int i, int) {
         return epilogue & CUBLASLT_EPILOGUE_BIAS ? value + bias(i) : value;
@@ -195,6 +231,22 @@ static void check_epilogue(cublasLtHandle_t lt, cudaDataType type, cublasLtEpilo
                    : epilogue == CUBLASLT_EPILOGUE_DGELU_BGRAD ? row_sums(wanted)
                                                                : bias,
                    tolerance));
+}
+
+// One column takes another kernel than many.
+static void check_rectified_nans(cublasLtHandle_t lt, int n)
+{
+    const int m = 64;
+    Stored a(CUDA_R_32F, nans(m, m)), d(CUDA_R_32F, random_table(m, n));
+    Layout square(CUDA_R_32F, m, m, a), narrow(CUDA_R_32F, m, n, d);
+    cublasLtMatmulDesc_t matmul;
+    float one = 1, zero = 0;
+    OK(cublasLtMatmulDescCreate(&matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    set(matmul, CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_RELU);
+    OK(cublasLtMatmul(lt, matmul, &one, a, square, a, narrow, &zero, d, narrow, d, narrow, nullptr,
+                      nullptr, 0, nullptr));
+    CHECK(is_close(d.get(), nans(m, n)));
+    OK(cublasLtMatmulDescDestroy(matmul));
 }
 
 static void check_row_major_batch(cublasLtHandle_t lt)
@@ -258,7 +310,8 @@ static void check_narrowed_integers(cublasLtHandle_t lt)
     })));
 }
 
-void check_lt()
+// NVIDIA's library can be put through these too.
+void check_epilogues()
 {
     cublasLtHandle_t lt;
     OK(cublasLtCreate(&lt));
@@ -267,10 +320,21 @@ void check_lt()
              {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_BIAS, CUBLASLT_EPILOGUE_RELU,
               CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU, CUBLASLT_EPILOGUE_GELU_BIAS,
               CUBLASLT_EPILOGUE_GELU_AUX, CUBLASLT_EPILOGUE_GELU_AUX_BIAS, CUBLASLT_EPILOGUE_DGELU,
-              CUBLASLT_EPILOGUE_DGELU_BGRAD, CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB}) {
-            note("epilogue", type, epilogue);
-            check_epilogue(lt, type, epilogue);
-        }
+              CUBLASLT_EPILOGUE_DGELU_BGRAD, CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB})
+            for (float beta : {0.5F, 0.0F}) {
+                note("epilogue", type, epilogue, beta);
+                check_epilogue(lt, type, epilogue, beta);
+            }
+    note("ReLU of NaNs");
+    check_rectified_nans(lt, 1);
+    check_rectified_nans(lt, 64);
+    OK(cublasLtDestroy(lt));
+}
+
+void check_lt()
+{
+    cublasLtHandle_t lt;
+    OK(cublasLtCreate(&lt));
     note("Lt");
     check_row_major_batch((cublasLtHandle_t)handle);
     check_narrowed_integers(lt);

@@ -182,6 +182,8 @@ static void run_group(const std::string &name)
         check_mixed_types();
         check_lt();
         check_xt();
+    } else if (name == "epilogues") {
+        check_epilogues();
     } else {
         CHECK(name == "behaviour");
         check_behaviour();

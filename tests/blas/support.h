@@ -112,6 +112,7 @@ void check_vectors(char letter);
 void check_matrices(char letter);
 void check_factors(char letter);
 void check_mixed_types();
+void check_epilogues();
 void check_lt();
 void check_xt();
 void check_behaviour();

@@ -126,10 +126,10 @@ static void check_batched_gemv(const Precision &p, cublasOperation_t op)
 }
 
 // Multiplies in one storage, and solves in another.
-static void check_triangular(const Precision &p, cublasFillMode_t fill, cublasOperation_t op,
+static void check_triangular(const Precision &p, cublasFillMode_t fill, cublasOperation_t op, int n,
                              int band)
 {
-    const int n = 101, step = -2;
+    const int step = -2;
     auto diag = cublasDiagType_t(op == CUBLAS_OP_T);
     Table a = triangular(p, fill, diag, n, band), x = p.random(n);
     Table bands(band + 1, n, [&](int i, int j) {
@@ -162,6 +162,26 @@ static void check_symmetric(const Precision &p, cublasFillMode_t fill, int step)
     CHECK(is_close(da.get(), overlay(fill, a, nans(n, n))));
     OK(BLAS(symv)(handle, fill, n, scalar, da, da.leading, dx, 1, scalar, dy, step));
     CHECK(is_close(dy.get(), alpha * (a * x + y)));
+}
+
+// Several tiles, the last of them partial. The diagonal of a Hermitian matrix counts as real.
+static void check_mirrored(const Precision &p, cublasFillMode_t fill)
+{
+    const int n = 300;
+    Table x = p.random(n), part = p.random(n, n);
+    Table symmetric = part + part.under(CUBLAS_OP_T), hermitian = part + part.under(CUBLAS_OP_C);
+    Table spoilt =
+        hermitian.map([&](Number value, int i, int j) { return value + p.number(0, i == j); });
+    Stored first(p.type, overlay(fill, symmetric, nans(n, n)), 1),
+        tight(p.type, packed(fill, spoilt));
+    Stored second(p.type, overlay(fill, spoilt, nans(n, n))), unread(p.type, nans(n, n));
+    Stored dx(p.type, x, 0, -2), dy(p.type, nans(n, 1), 0, 3);
+    Given alpha(p.type, p.number(1, 2)), zero(p.type, 0), one(p.type, 1), two(p.type, 2);
+    OK(BLAS(symv)(handle, fill, n, alpha, first, first.leading, dx, -2, zero, dy, 3));
+    OK(EITHER(symv, hemv)(handle, fill, n, two, second, n, dx, -2, one, dy, 3));
+    OK(EITHER(spmv, hpmv)(handle, fill, n, one, tight, dx, -2, one, dy, 3));
+    OK(BLAS(symv)(handle, fill, n, zero, unread, n, dx, -2, two, dy, 3));
+    CHECK(is_close(dy.get(), 2 * (p.number(1, 2) * (symmetric * x) + 3 * (hermitian * x))));
 }
 
 static void check_outer_product(const Precision &p, int step)
@@ -200,9 +220,10 @@ void check_vectors(char letter)
         }
         check_batched_gemv(p, op);
         for (cublasFillMode_t fill : FILLS)
-            for (int band : {0, 3, 100}) {
-                note("triangular", p.index, op, fill, band);
-                check_triangular(p, fill, op, band);
+            for (auto [n, band] :
+                 {std::pair{101, 0}, {101, 3}, {101, 100}, {330, 40}, {330, 329}}) {
+                note("triangular", p.index, op, fill, n, band);
+                check_triangular(p, fill, op, n, band);
             }
     }
     for (cublasFillMode_t fill : FILLS) {
@@ -210,6 +231,7 @@ void check_vectors(char letter)
         switch_pointer_mode();
         check_symmetric(p, fill, 2);
         check_symmetric(p, fill, -1);
+        check_mirrored(p, fill);
         check_outer_product(p, fill ? 2 : -1);
     }
 }

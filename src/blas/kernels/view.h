@@ -88,7 +88,7 @@ template <class T> struct Writer {
                     load<T>(matrix_base(&out.bias, batch),
                             row * out.bias.row_step + column * out.bias.column_step, out.bias.type);
             if (out.activation == ACTIVATION_RELU)
-                value = fmax(value, T{});
+                value = value < 0 ? 0 : value; // which keeps a NaN
             if (out.activation == ACTIVATION_GELU)
                 value *= gelu_gate(value);
         }
