@@ -15,6 +15,7 @@ static curandStatus_t status_of(CUresult result)
     switch (result) {
     case CUDA_SUCCESS: return CURAND_STATUS_SUCCESS;
     case CUDA_ERROR_OUT_OF_MEMORY: return CURAND_STATUS_ALLOCATION_FAILED;
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED: return CURAND_STATUS_NOT_INITIALIZED;
     default: return CURAND_STATUS_LAUNCH_FAILURE;
     }
 }
@@ -163,7 +164,7 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
 {
     REQUIRE(generator, NOT_INITIALIZED);
     generator->needs_seeding = true;
-    return status_of(generator_seed(generator));
+    return status_of(generator_fill(generator, MAKE_bits, (Job){0}));
 }
 
 // The job's count is still that of the numbers.

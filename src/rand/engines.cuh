@@ -1,8 +1,8 @@
 // How each engine seeds a lane, and fills that lane's slots.
 #pragma once
 
-#include "rand/mt19937.cuh"
 #include "rand/slots.cuh"
+#include "rand/twisters.cuh"
 
 // XORWOW and MRG32k3a. A turn is one slot, which holds a pair if the numbers are normal.
 template <class State> struct Recurrence {
@@ -112,44 +112,6 @@ struct philox {
                 state = after;
         }
         *kept = state;
-    }
-};
-
-struct mtgp32 {
-    static constexpr bool lane_is_block = true;
-    using Block = Team<MTGP_TURN>;
-
-    struct State {
-        unsigned ring[MTGP32_STATE_SIZE], offset;
-    };
-    static_assert(sizeof(State) == MTGP_STATE_BYTES);
-
-    static ROUTINE void seed(const Job &job, unsigned lane)
-    {
-        if (Block::rank() != 0)
-            return;
-        State *state = static_cast<State *>(job.states) + lane;
-        const auto *parameters = static_cast<const mtgp32_kernel_params_t *>(job.table);
-        mtgp_seed(state->ring, parameters->param_tbl[lane], job.seed, lane);
-        state->offset = 0;
-    }
-
-    template <Distribution distribution> static ROUTINE void fill(const Job &job, unsigned index)
-    {
-        Turns<MTGP_TURN> turns(job, index);
-        State *state = static_cast<State *>(job.states) + turns.lane;
-        const auto *parameters = static_cast<const mtgp32_kernel_params_t *>(job.table);
-        unsigned offset = state->offset;
-        for (; turns.any_left(); turns.next()) {
-            for (unsigned place = Block::rank(); place < MTGP_TURN; place += Block::size) {
-                unsigned word = mtgp_step(state->ring, offset + place, parameters, turns.lane);
-                turns.put(job, place, value_of<distribution>(job, word));
-            }
-            offset += turns.finishes() ? MTGP_TURN : 0;
-            Block::sync();
-            if (Block::rank() == 0)
-                state->offset = offset;
-        }
     }
 };
 

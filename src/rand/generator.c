@@ -18,8 +18,8 @@ const EngineFacts engines[] = {
     [ENGINE_xorwow] = {"xorwow", 4096, 4096, 1, SMALL_STATE_BYTES, true, true},
     [ENGINE_mrg32k3a] = {"mrg32k3a", 81920, 4096, 1, SMALL_STATE_BYTES, true, true},
     [ENGINE_philox] = {"philox", 65536, 65536, PHILOX_TURN, SMALL_STATE_BYTES, false, true},
-    [ENGINE_mtgp32] = {"mtgp32", 192, 64, MTGP_TURN, MTGP_STATE_BYTES, false, false},
-    [ENGINE_mt19937] = {"mt19937", 8192, 8192, MT_TURN, MT_STATE_BYTES, false, false},
+    [ENGINE_mtgp32] = {"mtgp32", 192, 64, MTGP_TURN, TWISTER_STATE_BYTES, false, false, true},
+    [ENGINE_mt19937] = {"mt19937", 768, 768, MT_TURN, TWISTER_STATE_BYTES, false, false, true},
     [ENGINE_sobol32] = {.name = "sobol32", .skips = true},
     [ENGINE_sobol64] = {.name = "sobol64", .skips = true},
 };
@@ -84,11 +84,12 @@ static CUresult run(const Generator *generator, Routine *routine, const char *ke
             routine(job, index);
         return CUDA_SUCCESS;
     }
+    const EngineFacts *engine = &engines[generator->engine];
     char name[32];
-    snprintf(name, sizeof name, "%s_%s", engines[generator->engine].name, kernel);
+    snprintf(name, sizeof name, "%s_%s", engine->name, kernel);
     Launch launch = {.grid = {divide_up(indices, BLOCK_THREADS)}, .block = {BLOCK_THREADS}};
-    if (generator->engine == ENGINE_mtgp32)
-        launch = (Launch){.grid = {indices}, .block = {MTGP_TURN}};
+    if (engine->lane_is_block)
+        launch = (Launch){.grid = {indices}, .block = {engine->turn}};
     return kernel_launch(generator->queue, &rand_kernels, name, launch, ARGUMENTS(job));
 }
 
@@ -117,14 +118,8 @@ static CUresult seed_states(const Generator *generator, size_t table_bytes)
 }
 
 // The first seeding stays out of a capture, or every launch of the graph would start again.
-static CUresult seed_first(const Generator *generator, size_t table_bytes)
+static CUresult seed_aside(const Generator *generator, size_t table_bytes)
 {
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (!generator->on_host)
-        TRY(driver.cuStreamIsCapturing(generator->queue.stream, &capture));
-    if (capture == CU_STREAM_CAPTURE_STATUS_NONE)
-        return seed_states(generator, table_bytes);
-
     BESIDE_CAPTURE;
     Generator aside = *generator;
     TRY(driver.cuStreamCreate(&aside.queue.stream, CU_STREAM_NON_BLOCKING));
@@ -135,21 +130,17 @@ static CUresult seed_first(const Generator *generator, size_t table_bytes)
     return result;
 }
 
-CUresult generator_seed(Generator *generator)
+static CUresult seed(Generator *generator, bool is_captured)
 {
-    if (!generator->on_host)
-        TRY(queue_enter(&generator->queue));
     if (!generator->needs_seeding)
         return CUDA_SUCCESS;
     size_t table_bytes;
     if (!find_table(generator, &table_bytes))
         return CUDA_ERROR_OUT_OF_MEMORY;
-    if (generator->memory) {
-        TRY(seed_states(generator, table_bytes));
-    } else {
+    bool is_first = !generator->memory;
+    if (is_first)
         TRY(allocate(generator, table_bytes));
-        TRY(seed_first(generator, table_bytes));
-    }
+    TRY((is_first && is_captured ? seed_aside : seed_states)(generator, table_bytes));
     generator->needs_seeding = generator->needs_offset = false;
     return CUDA_SUCCESS;
 }
@@ -173,9 +164,11 @@ static size_t slot_bytes(const Generator *generator, Distribution distribution)
     return numbers_per_slot(generator, distribution) * (is_double ? sizeof(double) : sizeof(float));
 }
 
-CUresult generator_fill(Generator *generator, Distribution distribution, Job job)
+static CUresult fill(Generator *generator, Distribution distribution, Job job, bool is_captured)
 {
-    TRY(generator_seed(generator));
+    TRY(seed(generator, is_captured));
+    if (job.count == 0)
+        return CUDA_SUCCESS;
     describe(generator, &job);
     Routine *routine = host_routines[generator->engine].fill[distribution];
     const char *kernel = distribution_names[distribution];
@@ -195,13 +188,47 @@ CUresult generator_fill(Generator *generator, Distribution distribution, Job job
     return CUDA_SUCCESS;
 }
 
+// Each call goes on from the state that the last one left, so it waits for that, on whichever
+// stream.
+static CUresult fill_in_order(Generator *generator, Distribution distribution, Job job)
+{
+    CUstream stream = generator->queue.stream;
+    CUstreamCaptureStatus capture;
+    TRY(driver.cuStreamIsCapturing(stream, &capture));
+    if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
+        return fill(generator, distribution, job, true);
+    if (!generator->finished)
+        TRY(driver.cuEventCreate(&generator->finished, CU_EVENT_DISABLE_TIMING));
+    TRY(driver.cuStreamWaitEvent(stream, generator->finished, 0));
+    TRY(fill(generator, distribution, job, false));
+    return driver.cuEventRecord(generator->finished, stream);
+}
+
+CUresult generator_fill(Generator *generator, Distribution distribution, Job job)
+{
+    if (generator->on_host)
+        return fill(generator, distribution, job, false);
+    if (!generator->owner.context) {
+        TRY(queue_enter(&generator->queue));
+        TRY(owner_note(&generator->owner));
+    }
+    TRY(owner_push(generator->owner));
+    CUresult result = fill_in_order(generator, distribution, job);
+    context_pop();
+    return result;
+}
+
 void generator_free(Generator *generator)
 {
     if (generator->on_host) {
         free(generator->memory);
-    } else if (generator->memory && queue_enter(&generator->queue) == CUDA_SUCCESS) {
+    } else if (owner_push(generator->owner) == CUDA_SUCCESS) {
         BESIDE_CAPTURE;
-        driver.cuMemFree((CUdeviceptr)generator->memory);
+        if (generator->memory)
+            driver.cuMemFree((CUdeviceptr)generator->memory);
+        if (generator->finished)
+            driver.cuEventDestroy(generator->finished);
+        context_pop();
     }
     free(generator);
 }

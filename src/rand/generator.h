@@ -12,7 +12,8 @@ typedef struct EngineFacts {
     unsigned turn;        // slots
     unsigned state_bytes; // of a lane
     bool normals_in_pairs;
-    bool skips; // can start at any offset
+    bool skips;         // can start at any offset
+    bool lane_is_block; // of `turn` threads
 } EngineFacts;
 
 extern const EngineFacts engines[]; // by Engine
@@ -29,6 +30,8 @@ typedef struct curandGenerator_st {
 
     char *memory; // the position, the states and, on a device, the table; NULL until first seeded
     const void *table;
+    Owner owner;      // on a device, from the first seeding
+    CUevent finished; // by the latest call that was not captured
 } Generator;
 
 static inline bool is_quasi(const Generator *generator)
@@ -42,10 +45,8 @@ static inline unsigned numbers_per_slot(const Generator *generator, Distribution
     return is_normal && engines[generator->engine].normals_in_pairs ? 2 : 1;
 }
 
-// Makes the states agree with the settings.
-CUresult generator_seed(Generator *generator);
-
-// Takes `out`, `count` and the distribution's parameters from the job.
+// Makes the states agree with the settings, and then fills. It takes `out`, `count`, which may be
+// zero, and the distribution's parameters from the job.
 CUresult generator_fill(Generator *generator, Distribution distribution, Job job);
 
 void generator_free(Generator *generator);

@@ -26,11 +26,9 @@ typedef enum Distribution { DISTRIBUTIONS(ENUMERATOR, ) DISTRIBUTION_COUNT } Dis
 
 enum {
     SMALL_STATE_BYTES = 48, // of a lane of XORWOW, MRG32k3a or Philox
-    MTGP_STATE_BYTES = 4 * 1025,
+    TWISTER_STATE_BYTES = 4 * 1025,
     MTGP_TURN = 256, // slots, and threads of the block that is a lane
-    MT_WORDS = 624,
-    MT_STATE_BYTES = 4 * (MT_WORDS + 1),
-    MT_TURN = 8,
+    MT_TURN = 224,   // likewise
     PHILOX_TURN = 4,
     SOBOL_DIMENSIONS = 20000,
 };

@@ -15,19 +15,6 @@
 using namespace __heddle::rand;
 using __heddle::U64;
 
-// The threads that work on one lane: a block of that many, or on the host a single one.
-template <unsigned threads> struct Team {
-#ifdef __CUDA__
-    static constexpr unsigned size = threads;
-    static ROUTINE unsigned rank() { return threadIdx.x; }
-    static ROUTINE void sync() { __syncthreads(); }
-#else
-    static constexpr unsigned size = 1;
-    static unsigned rank() { return 0; }
-    static void sync() {}
-#endif
-};
-
 // The turns of the index-th lane from the position. The job may begin or end within a turn, and a
 // lane goes on only from one that it has finished.
 template <int width> struct Turns {

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <random>
 #include <set>
+#include <unistd.h>
 
 static void check_library()
 {
@@ -86,6 +87,23 @@ static void check_capture(curandRngType_t type)
     CK(cudaStreamDestroy(stream));
 }
 
+// The first stream is held up until the second has had every chance to overtake it.
+static void check_change_of_stream(curandRngType_t type)
+{
+    const size_t count = 1000;
+    Generator moving(type, false), direct(type, true);
+    Dev<u32> out(3 * count);
+    cudaStream_t streams[2];
+    CK(cudaStreamCreate(&streams[0]) || cudaStreamCreate(&streams[1]));
+    CK(curandGenerate(moving, out, count));
+    CK(cudaLaunchHostFunc(streams[0], [](void *) { usleep(50000); }, nullptr));
+    for (int i = 0; i < 2; i++)
+        CK(curandSetStream(moving, streams[i]) ||
+           curandGenerate(moving, out + (i + 1) * count, count));
+    SAME(out.host(), direct.make(curandGenerate, 3 * count));
+    CK(cudaStreamDestroy(streams[0]) || cudaStreamDestroy(streams[1]));
+}
+
 static void check_settings()
 {
     Generator changed(CURAND_RNG_PSEUDO_XORWOW, false), fresh(CURAND_RNG_PSEUDO_XORWOW, true);
@@ -130,7 +148,7 @@ static void check_mtgp32(curandOrdering_t ordering, unsigned lanes)
 // The first lane is the standard's sequence, and the others are not.
 static void check_mt19937()
 {
-    const size_t round = 8 * 8192, count = 80 * round;
+    const size_t turn = 224, round = turn * 768, count = 11 * round;
     Generator device(CURAND_RNG_PSEUDO_MT19937, false), host(CURAND_RNG_PSEUDO_MT19937, true);
     CK(curandSetPseudoRandomGeneratorSeed(device, 42));
     CK(curandSetPseudoRandomGeneratorSeed(host, 42));
@@ -138,9 +156,9 @@ static void check_mt19937()
     SAME(device.make(curandGenerate, 3), std::vector<u32>(words.begin(), words.begin() + 3));
     SAME(device.make(curandGenerate, count - 3), std::vector<u32>(words.begin() + 3, words.end()));
     std::mt19937 standard(42);
-    for (size_t i = 0; i < count / round * 8; i++)
-        EQ(words[i / 8 * round + i % 8], standard());
-    REQUIRE(std::set<u32>(words.begin(), words.begin() + round).size() > round - 5);
+    for (size_t i = 0; i < count / round * turn; i++)
+        EQ(words[i / turn * round + i % turn], standard());
+    REQUIRE(std::set<u32>(words.begin(), words.begin() + round).size() > round - 12);
 }
 
 // Scrambled points stay even: the first two dimensions have one in each cell of a square grid. And
@@ -224,6 +242,7 @@ int main()
     for (curandRngType_t type : {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_PHILOX4_32_10,
                                  CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32})
         check_capture(type);
+    check_change_of_stream(CURAND_RNG_PSEUDO_PHILOX4_32_10);
     check_settings();
     check_mtgp32(CURAND_ORDERING_PSEUDO_DEFAULT, 192);
     check_mtgp32(CURAND_ORDERING_PSEUDO_LEGACY, 64);
