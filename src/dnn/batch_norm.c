@@ -122,6 +122,7 @@ cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
     bool adds = ops == CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION;
     if (adds)
         TRY(tensor_bind(&addend, z_desc, z, &layer->x));
+    REQUIRE(!adds || y != x || y != z);
     call.job.bias = bias;
     call.job.momentum = momentum;
     call.job.running_mean = running_mean;
@@ -131,11 +132,15 @@ cudnnStatus_t cudnnBatchNormalizationForwardTrainingEx(
 
     SCRATCH(statistics);
     TRY(measure_batch(&call, &statistics));
-    if (adds) {
+    // z goes first, which spares a rounding, unless it would overwrite x.
+    bool adds_first = adds && y != x;
+    if (adds_first) {
         TRY(blend_into(layer->queue, &addend, OVERWRITE, &layer->out));
         call.job.blend.beta = 1;
     }
     TRY(map_batch(&call, "dnn_normalize"));
+    if (adds && !adds_first)
+        TRY(blend_into(layer->queue, &addend, (Blend){1, 1}, &layer->out));
     if (ops == CUDNN_BATCHNORM_OPS_BN)
         return CUDNN_STATUS_SUCCESS;
     return activate(layer->queue, activation, &layer->out, OVERWRITE, &layer->out);

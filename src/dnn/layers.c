@@ -227,7 +227,7 @@ cudnnStatus_t cudnnLRNCrossChannelBackward(cudnnHandle_t handle, cudnnLRNDescrip
 {
     LayerCall call;
     TRY(begin_backward(&call, handle, alpha, beta, GIVEN(x), GIVEN(y), GIVEN(dy), GIVEN(dx)));
-    REQUIRE(dx != dy);
+    REQUIRE(dx != dy && dx != y);
     return normalize_locally(&call, lrn, mode, "dnn_lrn_backward");
 }
 

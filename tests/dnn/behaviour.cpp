@@ -96,6 +96,13 @@ void test_refusals()
         char why[200];
         REFUSED(BAD_PARAM,
                 cudnnActivationForward(handle, layer.relu, ONE, y.desc, nullptr, ZERO, IN(y)));
+        cudnnLRNDescriptor_t lrn;
+        Tensor other(Sizes{4, 16, 9, 9}, PLAIN);
+        OK(cudnnCreateLRNDescriptor(&lrn));
+        REFUSED(BAD_PARAM,
+                cudnnLRNCrossChannelBackward(handle, lrn, CUDNN_LRN_CROSS_CHANNEL_DIM1, ONE, IN(y),
+                                             IN(other), IN(other), ZERO, IN(y)));
+        cudnnDestroyLRNDescriptor(lrn);
         REFUSED(NOT_SUPPORTED,
                 cudnnBackendCreateDescriptor(CUDNN_BACKEND_TENSOR_DESCRIPTOR, &graph));
         cudnnGetLastErrorString(why, sizeof why);

@@ -289,6 +289,11 @@ struct BatchNorm {
             if (adds)
                 dz.expect("dz", gradient(3));
         }
+        if (adds && OK(cudnnBatchNormalizationForwardTrainingEx(
+                        handle, mode, ops, &OVERWRITE.alpha, &OVERWRITE.beta, IN(x), IN(z), IN(x),
+                        IN(scale), bias.data, 1, nullptr, nullptr, EPSILON, nullptr, nullptr, relu,
+                        nullptr, 0, nullptr, 0)))
+            x.expect("y in place", f(inputs));
         cudnnDestroyActivationDescriptor(relu);
     }
 };

@@ -5,11 +5,20 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <stdatomic.h>
 #include <string.h>
+
+// oneDNN's static objects may end before the program's, whose destructors may yet convolve.
+static atomic_bool has_ended;
+
+static void note_end(void)
+{
+    has_ended = true;
+}
 
 bool onednn_is_present(void)
 {
-    return dnnl_load();
+    return !has_ended && dnnl_load();
 }
 
 // The device's workers are the only threads. OpenMP's count belongs to the calling thread, so the
@@ -240,6 +249,8 @@ static OnednnPlan *find_or_make(void **plans, Convolution convolution)
         return NULL;
     }
     make_plan(plan, &convolution);
+    // Each time, so that it runs before the end of any object that this plan has made oneDNN build.
+    atexit(note_end);
     return plan;
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct OnednnPlan OnednnPlan;
 
-// Loads the library when it is first asked.
+// Loads the library when it is first asked. It goes away as the process exits.
 bool onednn_is_present(void);
 
 // For floats with positive strides; the addresses and the blend play no part. NULL if oneDNN
