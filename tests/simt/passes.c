@@ -328,6 +328,32 @@ static void the_processor_flushes_unless_an_instruction_minds(void **state)
     assert_false(compile(arena_printf(&arena, body, "add.rp.ftz.f32"), 32, 1)->processor_flushes);
 }
 
+static bool flushes_with_doubles(const char *steps)
+{
+    const char *body = arena_printf(&arena,
+                                    ".reg .f64 d, e; mul.ftz.f32 r, x, n; cvt.ftz.f64.f32 d, r; %s"
+                                    "cvt.rn.ftz.f32.f64 r, d; st.global.u32 [out], r;",
+                                    steps);
+    return compile(body, 32, 1)->processor_flushes;
+}
+
+static void doubles_allow_flushing_only_if_they_cannot_be_subnormal(void **state)
+{
+    (void)state;
+    assert_int_equal(flushes_with_doubles("mul.f64 e, d, 0.1; st.global.f64 [out], e;"),
+                     CPU_CAN_FLUSH);
+    assert_int_equal(flushes_with_doubles("again: add.f64 e, e, d; setp.lt.f64 p, e, 9.0;"
+                                          "@p bra again;"),
+                     CPU_CAN_FLUSH);
+    assert_false(flushes_with_doubles("mul.f64 e, d, 1e-290;"));
+    assert_false(flushes_with_doubles("div.rn.f64 e, d, 1e290;"));
+    assert_false(flushes_with_doubles("ld.global.f64 d, [out];"));
+    assert_false(flushes_with_doubles("again: mul.f64 d, d, 0.5; setp.gt.f64 p, d, 0.0;"
+                                      "@p bra again;"));
+    assert_false(flushes_with_doubles("cvt.rn.f32.f64 s, d;"));
+    assert_false(flushes_with_doubles("red.global.add.f64 [out], d;"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +376,7 @@ int main(void)
         cmocka_unit_test(additions_are_deferred_unless_they_are_published),
         cmocka_unit_test(warps_get_a_turn_only_before_a_common_result_is_overwritten),
         cmocka_unit_test(the_processor_flushes_unless_an_instruction_minds),
+        cmocka_unit_test(doubles_allow_flushing_only_if_they_cannot_be_subnormal),
     };
     return cmocka_run_group_tests(tests, NULL, release);
 }

@@ -6,6 +6,7 @@ target_sources(heddle-simt PRIVATE
     compare.c
     convert.c
     dispatch.c
+    doubles.c
     float.c
     formats.c
     image.c

@@ -60,5 +60,9 @@ static inline IrInst *keep_high_word(Lowering *l, IrInst *x)
     return with_const(l, IR_AND, x, ~low_bits(32));
 }
 
-// subnormals.c: whether the instruction would give another result if the processor flushed them.
+// subnormals.c: whether the instruction would give another result if the processor flushed them,
+// leaving aside the doubles that it computes with.
 bool needs_subnormals(const Lowering *l);
+
+// doubles.c: whether any of those may be subnormal.
+bool may_have_subnormal_doubles(IrFunction *function);

@@ -1,7 +1,7 @@
 // Walks the functions that a kernel reaches, and turns each one's labels into blocks.
 #include "simt/lower/lower.h"
 
-#include "simt/lower/lowering.h"
+#include "simt/lower/formats.h"
 
 #include <stdarg.h>
 
@@ -136,10 +136,18 @@ static IrFunction *lower_reachable(Lowering *l)
     return result;
 }
 
+static bool suits_flushing(const Lowering *l)
+{
+    bool suits = CPU_CAN_FLUSH && l->flushes_arithmetic && !l->needs_subnormals;
+    for (uint32_t i = 0; suits && i < l->module->functions.count; i++)
+        suits = !l->functions[i] || !may_have_subnormal_doubles(l->functions[i]);
+    return suits;
+}
+
 IrFunction *lower_kernel(Arena *arena, const PtxModule *module, const PtxFunction *kernel)
 {
     Lowering start = {.arena = arena, .module = module, .kernel = kernel}, l = start;
     IrFunction *result = lower_reachable(&l);
-    start.processor_flushes = CPU_CAN_FLUSH && l.flushes_arithmetic && !l.needs_subnormals;
+    start.processor_flushes = suits_flushing(&l);
     return start.processor_flushes ? lower_reachable(&start) : result;
 }

@@ -25,9 +25,11 @@ static bool conversion_needs_subnormals(const Lowering *l)
     PtxType to = l->type, from = l->mnemonic->types[1];
     if (to == PTX_F32 && (is_short(from) || !ptx_is_float(from)))
         return false;
+    if (from == PTX_F64)
+        return to == PTX_F32 ? !flushes(l, to) : is_short(to);
     if (from != PTX_F32)
-        return true;
-    return !is_short(to) && !(flushes(l, from) && (to == from || !ptx_is_float(to)));
+        return to != PTX_F64 || ptx_is_float(from);
+    return !is_short(to) && !(flushes(l, from) && to != PTX_TF32);
 }
 
 bool needs_subnormals(const Lowering *l)
@@ -41,9 +43,9 @@ bool needs_subnormals(const Lowering *l)
         return true;
     if (is_opcode(l, PTX_CVT))
         return conversion_needs_subnormals(l);
-    if (l->type != PTX_F32)
-        return true;
     if (is_opcode(l, PTX_ATOM) || is_opcode(l, PTX_RED))
-        return l->mnemonic->space == PTX_SPACE_SHARED;
+        return l->type != PTX_F32 || l->mnemonic->space == PTX_SPACE_SHARED;
+    if (l->type != PTX_F32)
+        return l->type != PTX_F64 || l->mnemonic->types[1];
     return !has(l, PTX_MOD_FTZ) && !is_opcode(l, PTX_TANH);
 }

@@ -31,6 +31,23 @@ __global__ void with_doubles(const float *in, float *out, double *wide)
     *wide *= 0.5;
 }
 
+// These doubles cannot be subnormal, though the floats that are made of them can.
+__global__ void with_coarse_doubles(const float *in, float *out, double *wide)
+{
+    out[0] = times(in[0], in[2]);
+    out[1] = in[1] * 0.7;
+    out[2] = in[1] * (1 - 0x1p-30);
+    out[3] = in[1] * (1 - 0x1.8p-25);
+    wide[0] = double(in[1]) * in[1];
+    wide[1] = in[0];
+}
+
+__global__ void with_fine_doubles(const float *in, float *out, double *wide)
+{
+    out[0] = times(in[0], in[2]);
+    *wide = in[1] * 0x1p-947;
+}
+
 int main()
 {
     Dev<float> in(
@@ -43,6 +60,15 @@ int main()
     with_doubles<<<1, 1>>>(in, (float *)out.p, (double *)wide.p);
     EQ(out.host()[0], 0);
     EQ(wide.host()[0], 3);
+
+    Dev<u32> narrowed(4);
+    Dev<double> products(2);
+    with_coarse_doubles<<<1, 1>>>(in, (float *)narrowed.p, products);
+    SAME(narrowed.host(), (std::vector<u32>{0, 0, LEAST_NORMAL, 0}));
+    SAME(products.host(), (std::vector<double>{0x1p-252, 0}));
+
+    with_fine_doubles<<<1, 1>>>(in, (float *)out.p, (double *)wide.p);
+    EQ(wide.host()[0], 2);
 
     volatile float least = as<float>(LEAST_NORMAL);
     EQ(as<u32>(least / 2), LEAST_NORMAL / 2);
