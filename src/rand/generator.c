@@ -15,9 +15,9 @@ enum {
 extern const KernelFile rand_kernels;
 
 const EngineFacts engines[] = {
-    [ENGINE_xorwow] = {"xorwow", 4096, 4096, 1, SMALL_STATE_BYTES, true, true},
-    [ENGINE_mrg32k3a] = {"mrg32k3a", 81920, 4096, 1, SMALL_STATE_BYTES, true, true},
-    [ENGINE_philox] = {"philox", 65536, 65536, PHILOX_TURN, SMALL_STATE_BYTES, false, true},
+    [ENGINE_xorwow] = {"xorwow", 4096, 4096, 1, SMALL_STATE_BYTES, true, true, false},
+    [ENGINE_mrg32k3a] = {"mrg32k3a", 81920, 4096, 1, SMALL_STATE_BYTES, true, true, false},
+    [ENGINE_philox] = {"philox", 65536, 65536, PHILOX_TURN, SMALL_STATE_BYTES, false, true, false},
     [ENGINE_mtgp32] = {"mtgp32", 192, 64, MTGP_TURN, TWISTER_STATE_BYTES, false, false, true},
     [ENGINE_mt19937] = {"mt19937", 768, 768, MT_TURN, TWISTER_STATE_BYTES, false, false, true},
     [ENGINE_sobol32] = {.name = "sobol32", .skips = true},

@@ -68,7 +68,8 @@ static void check_long_sums()
     float *x, sum, dot;
     OK(cudaMalloc((void **)&x, n * sizeof *x));
     OK(cublasSetVector(n, sizeof *x, tenths.data(), 1, x, 1));
-    OK(cublasSasum(handle, n, x, 1, &sum) || cublasSdot(handle, n, x, 1, x, 1, &dot));
+    OK(cublasSasum(handle, n, x, 1, &sum));
+    OK(cublasSdot(handle, n, x, 1, x, 1, &dot));
     CHECK(is_close(single(sum), single(n * 0.1), 1e-4));
     CHECK(is_close(single(dot), single(n * 0.01), 1e-4));
     OK(cudaFree(x));

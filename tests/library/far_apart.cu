@@ -166,8 +166,9 @@ static void check_dnn(cudnnHandle_t h, int along)
     cudnnFilterDescriptor_t filter;
     cudnnConvolutionDescriptor_t convolution;
     cudnnPoolingDescriptor_t pooling;
-    CK(cudnnCreateFilterDescriptor(&filter) || cudnnCreateConvolutionDescriptor(&convolution) ||
-       cudnnCreatePoolingDescriptor(&pooling));
+    CK(cudnnCreateFilterDescriptor(&filter));
+    CK(cudnnCreateConvolutionDescriptor(&convolution));
+    CK(cudnnCreatePoolingDescriptor(&pooling));
     CK(cudnnSetFilter4dDescriptor(filter, CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW, channels, channels,
                                   3, 3));
     CK(cudnnSetConvolution2dDescriptor(convolution, 1, 1, 1, 1, 1, 1, CUDNN_CROSS_CORRELATION,
@@ -182,8 +183,9 @@ static void check_dnn(cudnnHandle_t h, int along)
     COMPARE(far, cudnnPoolingForward(h, pooling, &one, IN(x), &zero, IN(y)));
     COMPARE(far, cudnnSoftmaxForward(h, CUDNN_SOFTMAX_LOG, CUDNN_SOFTMAX_MODE_CHANNEL, &one, IN(x),
                                      &one, IN(y)));
-    CK(cudnnDestroyFilterDescriptor(filter) || cudnnDestroyConvolutionDescriptor(convolution) ||
-       cudnnDestroyPoolingDescriptor(pooling));
+    CK(cudnnDestroyFilterDescriptor(filter));
+    CK(cudnnDestroyConvolutionDescriptor(convolution));
+    CK(cudnnDestroyPoolingDescriptor(pooling));
 }
 
 int main()
@@ -191,7 +193,8 @@ int main()
     cublasHandle_t blas;
     cudnnHandle_t dnn;
     CK(cudaMalloc(&memory, ((N - 1ull) * FAR + LINE) * sizeof(float)));
-    CK(cublasCreate(&blas) || cudnnCreate(&dnn));
+    CK(cublasCreate(&blas));
+    CK(cudnnCreate(&dnn));
     check_fft();
     for (int along = 0; along < 3; along++)
         check_dnn(dnn, along);

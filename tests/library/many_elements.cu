@@ -27,11 +27,14 @@ static void check_generator(curandRngType_t type)
 {
     curandGenerator_t whole, end;
     float want;
-    CK(curandCreateGenerator(&whole, type) || curandCreateGeneratorHost(&end, type));
+    CK(curandCreateGenerator(&whole, type));
+    CK(curandCreateGeneratorHost(&end, type));
     CK(curandGenerateUniform(whole, x, COUNT));
-    CK(curandSetGeneratorOffset(end, COUNT - 1) || curandGenerateUniform(end, &want, 1));
+    CK(curandSetGeneratorOffset(end, COUNT - 1));
+    CK(curandGenerateUniform(end, &want, 1));
     EQ(at(COUNT - 1), want);
-    CK(curandDestroyGenerator(whole) || curandDestroyGenerator(end));
+    CK(curandDestroyGenerator(whole));
+    CK(curandDestroyGenerator(end));
 }
 
 // Of uniform numbers.
@@ -82,7 +85,8 @@ static void check_transforms()
 int main()
 {
     cublasHandle_t handle;
-    CK(cudaMalloc(&x, COUNT * sizeof *x) || cublasCreate(&handle));
+    CK(cudaMalloc(&x, COUNT * sizeof *x));
+    CK(cublasCreate(&handle));
     check_generator(CURAND_RNG_PSEUDO_PHILOX4_32_10);
     check_generator(CURAND_RNG_PSEUDO_XORWOW);
     check_vectors(handle);
