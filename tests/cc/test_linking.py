@@ -79,6 +79,20 @@ class Linking(ToolTest):
         self.compile("-c", "plain.cu")
         self.assertEqual(self.compile("-rdc=true", "main.cu", "plain.o", "-run"), "2")
 
+    def test_static_objects_launch_the_kernels_of_any_file(self):
+        self.write(
+            "first.cu",
+            """__global__ void other(int); __global__ void own() { printf("own "); }
+            struct Early {
+                Early() { own<<<1, 1>>>(); other<<<1, 1>>>(1); }
+                ~Early() { other<<<1, 1>>>(2); cudaDeviceSynchronize(); }
+            } early;
+            int main() { return cudaGetLastError(); }""",
+        )
+        self.write("second.cu", '__global__ void other(int i) { printf("%d ", i); }')
+        self.compile("-dc", "second.cu")
+        self.assertEqual(self.compile("first.cu", "second.o", "-run"), "own 1 2 ")
+
     def test_modules_load_back(self):
         self.write(
             "k.cu", '__device__ int total; extern "C" __global__ void k() { atomicAdd(&total, 2); }'

@@ -2,10 +2,6 @@
 #include "cc/linkage.h"
 #include "cc/plugin/plugin.h"
 
-extern "C" {
-#include "base/container.h"
-}
-
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -17,7 +13,6 @@ extern "C" {
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/Signals.h>
 #include <llvm/TargetParser/Triple.h>
 
 #if __has_include(<llvm/Plugins/PassPlugin.h>)
@@ -243,24 +238,6 @@ void keep_calls(Module &module)
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
-// The device code comes through a pipe. If it stops short, a device pass has failed or heddle-cc
-// has ended, so there is nothing to add, but there must be no object.
-void insist_on_device_code(const Module &module)
-{
-    enum { CODE_FIELD = 2 };
-    const GlobalVariable *wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper");
-    if (!wrapper)
-        return;
-    const auto *code = cast<GlobalVariable>(wrapper->getInitializer()->getOperand(CODE_FIELD));
-    const auto *array = dyn_cast<ConstantDataArray>(code->getInitializer());
-    StringRef bytes = array ? array->getRawDataValues() : "";
-    Container container;
-    if (container_open(&container, bytes.data(), bytes.size()) == CONTAINER_OK)
-        return;
-    sys::RunInterruptHandlers();
-    std::_Exit(EXIT_FAILURE);
-}
-
 void write_bitcode(Module &module)
 {
     Error error = writeToOutput(bitcode_path, [&](raw_ostream &out) {
@@ -273,7 +250,8 @@ void write_bitcode(Module &module)
 
 void before_optimisation(Module &module)
 {
-    insist_on_device_code(module);
+    heddle::insist_on_device_code(module);
+    heddle::register_early(module);
     bool is_device = heddle::is_device_code(module);
     if (is_device) {
         reunite_static_variables(module);

@@ -40,6 +40,9 @@ bool is_device_code(const llvm::Module &module);
 // Whether the output is for the driver API, so that any variable may be read or written by name.
 bool is_compiling_module();
 
+void insist_on_device_code(const llvm::Module &module);
+void register_early(llvm::Module &module);
+
 void expand_small_copies(llvm::Function &function);
 void move_floats_to_bits(llvm::Function &function);
 
