@@ -67,7 +67,10 @@ void link_program(Job *job, Words objects, const char *output)
     Arena *arena = job->arena;
     const Options *options = &job->options;
     refuse_missing_libraries(job);
-    Words command = command_for_host_compiler(job);
+    // Our folder is searched first, since one of the user's may hold NVIDIA's libraries too.
+    Words compiler = command_for_host_compiler(job), command = {0};
+    WORDS_ADD(arena, &command, compiler.items[0], link_search_flag(job));
+    words_add(arena, &command, compiler.items + 1, compiler.count - 1);
     WORDS_ADD(arena, &command, options->shared ? "-shared" : NULL, "-o", output);
     VEC_EACH (flag, &options->linker_flags)
         WORDS_ADD(arena, &command, "-Xlinker", *flag);
@@ -77,8 +80,8 @@ void link_program(Job *job, Words objects, const char *output)
     words_extend(arena, &command, objects);
     WORDS_ADD(arena, &command, tree_object(job));
     words_extend(arena, &command, options->libraries);
-    WORDS_ADD(arena, &command, link_search_flag(job), "-lcudadevrt", runtime_library(options),
-              "-lrt", "-lpthread", "-ldl", "-Wl,--end-group");
+    WORDS_ADD(arena, &command, "-lcudadevrt", runtime_library(options), "-lrt", "-lpthread", "-ldl",
+              "-Wl,--end-group");
     // These are left out when -ccbin names a C compiler.
     if (!strstr(basename(job->host_compiler), "++"))
         WORDS_ADD(arena, &command, "-lstdc++", "-lm");

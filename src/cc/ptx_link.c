@@ -295,8 +295,8 @@ static void reach(Linker *linker, Symbol *symbol)
         return;
     symbol->is_reached = true;
     if (!statement->defines && !may_be_undefined(symbol))
-        bail_out(linker->arena->bailout, "'%s' " NOT_DEFINED,
-                 demangle(linker->arena, symbol->name));
+        bail_out(linker->arena->bailout, "'%s' %s", demangle(linker->arena, symbol->name),
+                 undefined_problem(symbol->name));
     if (statement->kind >= KIND_FUNCTION) {
         if (statement->defines)
             VEC_PUSH(linker->arena, &linker->waiting, statement);

@@ -35,6 +35,8 @@ class Linking(ToolTest):
         objects = ["main.o", "scale.o", "sum.o", "devices.o"]
         self.compile("-lib", "scale.o", "sum.o", "-o", "libparts.a")
         self.compile("-dlink", *objects)
+        for name in ("libcudart_static.a", "libcudart.so"):
+            self.write(name, "another toolkit's")
         routes = [
             objects,
             ["-L.", "-lparts", "main.o", "devices.o"],
@@ -74,10 +76,13 @@ class Linking(ToolTest):
         self.write(
             "main.cu",
             "__global__ void k(int); __global__ void own() {}"
-            "int main() { own<<<1, 1>>>(); k<<<1, 1>>>(1); return cudaDeviceSynchronize(); }",
+            "struct S { void f() { [](auto i) { k<<<1, 1>>>(i); }(1); } };"
+            "int main() { [] { own<<<1, 1>>>(); }(); S().f(); return cudaDeviceSynchronize(); }",
         )
         self.compile("-c", "plain.cu")
         self.assertEqual(self.compile("-rdc=true", "main.cu", "plain.o", "-run"), "2")
+        self.write("nested.cu", "__global__ void k() { [] { k<<<1, 1>>>(); }(); }")
+        self.assertRegex(self.refused("-dlink", "nested.cu"), "from device code|__global__")
 
     def test_static_objects_launch_the_kernels_of_any_file(self):
         self.write(

@@ -146,6 +146,7 @@ class MovedTree(Paths):
         self.write("a.c", "int main(void) {}")
         for command in (["heddle-cc", "a.c", "-lcuda"], ["heddle", "env"], ["heddle", "exec", CC]):
             result = self.run_tool(tree / "bin" / command[0], *command[1:], status=1)
+            self.assertEqual(result.stdout, "")
             self.assertIn("has a colon", result.stderr)
 
 

@@ -172,7 +172,7 @@ void refuse_undefined(Module &module)
         if (value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
             value.getAddressSpace() != SHARED_SPACE &&
             !is_contained(DRIVER_FUNCTIONS, value.getName()))
-            report(value, NOT_DEFINED);
+            report(value, undefined_problem(value.getName().str().c_str()));
     }
 }
 
