@@ -234,6 +234,7 @@ static void finish_all(struct TaskList *finished)
     for (Task *task; (task = TAILQ_FIRST(finished));) {
         TAILQ_REMOVE(finished, task, link);
         pool.finished_count++;
+        sanitizer_release(&task->is_finished);
         atomic_store_explicit(&task->is_finished, true, memory_order_release);
         for (TaskEdge *edge = task->followers; edge; edge = edge->next)
             if (--edge->later->unfinished_count == 0)

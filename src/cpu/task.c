@@ -30,8 +30,12 @@ Task *task_retain(Task *task)
 
 void task_release(Task *task)
 {
-    if (!task || atomic_fetch_sub_explicit(&task->references, 1, memory_order_acq_rel) > 1)
+    if (!task)
         return;
+    sanitizer_release(&task->references);
+    if (atomic_fetch_sub_explicit(&task->references, 1, memory_order_acq_rel) > 1)
+        return;
+    sanitizer_acquire(&task->references);
     for (unsigned i = 0; i < task->edge_count; i++) // of a task that was never submitted
         task_release(task->edges[i].earlier);
     if (task->edges != task->first_edges)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/host.h"
+#include "cpu/sanitizer.h"
 
 #include <stdatomic.h>
 #include <sys/queue.h>
@@ -80,7 +81,12 @@ static inline void task_clear(Task **reference)
 
 static inline bool task_is_finished(const Task *task)
 {
-    return !task || atomic_load_explicit(&task->is_finished, memory_order_acquire);
+    if (!task)
+        return true;
+    if (!atomic_load_explicit(&task->is_finished, memory_order_acquire))
+        return false;
+    sanitizer_acquire(&task->is_finished);
+    return true;
 }
 
 // Makes a task that is not yet submitted wait for `earlier`, which may be NULL. False when memory
