@@ -142,18 +142,31 @@ void kernel_run(Task *task, Seat *seat)
         TELL_TOOL(end_launch, &kernel->launch);
 }
 
+// Weak, since the driver does not bring the C++ library into a process.
+char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status)
+    __attribute__((weak));
+
+static void report_fault(const char *name, Fault fault)
+{
+    bool is_mangled = __cxa_demangle && strncmp(name, "_Z", 2) == 0;
+    char *plain = is_mangled ? __cxa_demangle(name, NULL, NULL, &(int){0}) : NULL;
+    char place[32] = "";
+    if (fault.has_address)
+        snprintf(place, sizeof place, ", %p", fault.address);
+    bool is_checkable = fault.kind == CPU_FAULT_ADDRESS || fault.kind == CPU_FAULT_MISALIGNED;
+    report("kernel %s %s%s%s", plain ? plain : name, faults[fault.kind].text, place,
+           is_checkable && !cpu_tool.fault ? "; heddle check finds the line" : "");
+    free(plain);
+}
+
 void run_as_kernel(CUcontext context, const char *name, void (*function)(void *), void *argument)
 {
     if (context->error)
         return;
     Fault fault = fault_guard(function, argument);
-    if (fault.kind)
-        TELL_TOOL(fault, fault);
-    if (!fault.kind || !context_fail(context, faults[fault.kind].error))
+    if (!fault.kind)
         return;
-    const char *text = faults[fault.kind].text;
-    if (fault.has_address)
-        report("kernel %s %s, %p", name, text, fault.address);
-    else if (text)
-        report("kernel %s %s", name, text);
+    TELL_TOOL(fault, fault);
+    if (context_fail(context, faults[fault.kind].error) && faults[fault.kind].text)
+        report_fault(name, fault);
 }
