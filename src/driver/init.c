@@ -8,7 +8,7 @@ const DriverTable *_Atomic active_driver;
 
 static DriverTable back_end;
 static CUresult start_result;
-static bool uses_cpu;
+static bool uses_cpu, is_forked;
 
 static CUresult start_gpu(void)
 {
@@ -39,20 +39,24 @@ static CUresult start_chosen(const char *choice)
     CUresult result = start_gpu();
     const char *reason;
     if (result != CUDA_SUCCESS)
-        complain("HEDDLE_DEVICE is gpu, but no NVIDIA GPU is usable: %s",
-                 cuGetErrorString(result, &reason) ? "unknown error" : reason);
+        complain("HEDDLE_DEVICE is gpu, but no NVIDIA GPU is usable (%s)",
+                 cuGetErrorName(result, &reason) ? "unknown error" : reason);
     return result;
 }
 
-// The back end's threads and locks do not survive a fork.
+// The back end's threads and locks do not survive a fork, even one that comes while it starts.
 static void stop_in_child(void)
 {
     active_driver = NULL;
-    start_result = CUDA_ERROR_NOT_INITIALIZED;
+    is_forked = true;
 }
 
 static void start(void)
 {
+    if (pthread_atfork(NULL, NULL, stop_in_child)) {
+        start_result = CUDA_ERROR_OUT_OF_MEMORY;
+        return;
+    }
     const char *tool_name = secure_getenv("HEDDLE_TOOL");
     const Tool *tool = NULL;
     if (tool_name && *tool_name && !(tool = tool_load(tool_name)))
@@ -64,7 +68,6 @@ static void start(void)
     loader_interpose(&back_end);
     if (tool)
         tool->wrap(&back_end, uses_cpu);
-    pthread_atfork(NULL, NULL, stop_in_child);
     active_driver = &back_end;
 }
 
@@ -73,6 +76,8 @@ EXPORT CUresult cuInit(unsigned flags)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (flags)
         return CUDA_ERROR_INVALID_VALUE;
+    if (is_forked)
+        return start_result ? start_result : CUDA_ERROR_NOT_INITIALIZED;
     pthread_once(&once, start);
     return start_result;
 }

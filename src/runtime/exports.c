@@ -1,5 +1,6 @@
 // Everything that the runtime exports. In the static library these stay hidden, so a shared
 // library that links it keeps its copy to itself.
+#include "runtime/references.h"
 #include "runtime/registry.h"
 
 #ifdef STATIC_RUNTIME
@@ -186,7 +187,7 @@ EXPORT void __cudaRegisterFatBinaryEnd(UNUSED Module *module) {}
 
 EXPORT void __cudaUnregisterFatBinary(Module *module)
 {
-    registry_remove_module(module);
+    registry_remove_module(module, forget_texture_reference);
 }
 
 // The compiler passes more arguments to these than they need.

@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "client/unwrap.h"
+#include "runtime/references.h"
 #include "runtime/registry.h"
 
 #include <dlfcn.h>

@@ -5,6 +5,3 @@
 
 // `kernel` is a __global__ function's host address, or a cudaKernel_t.
 Status find_function(const void *kernel, CUfunction *function);
-
-// Passes on what the program has changed in its bound texture references.
-Status refresh_texture_references(void);

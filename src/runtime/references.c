@@ -2,7 +2,8 @@
 //
 // A program sets a texture's modes by assigning to its members, before or after binding it. So the
 // bound ones are remembered, and each launch passes on what has changed since.
-#include "runtime/kernels.h"
+#include "runtime/references.h"
+
 #include "runtime/registry.h"
 #include "runtime/textures.h"
 
@@ -12,7 +13,8 @@
 
 typedef struct Binding {
     const struct textureReference *reference;
-    unsigned long long context_id;
+    CUcontext context;
+    unsigned long long context_id; // which a reset changes
     Element element;
     size_t offset;                   // from the aligned address that was really bound
     struct textureReference applied; // as the driver knows it
@@ -23,12 +25,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Binding *bindings;
 static _Atomic bool any_was_bound;
 
-// The link to the reference's binding in the thread's context, or the list's last link.
+// The link to the reference's binding in the thread's context, even from before a reset; or the
+// list's last link.
 static Binding **find_binding(const struct textureReference *reference)
 {
     Binding **link = &bindings;
-    while (*link &&
-           ((*link)->reference != reference || (*link)->context_id != this_thread.context_id))
+    CUcontext context = current_context();
+    while (*link && ((*link)->reference != reference || (*link)->context != context))
         link = &(*link)->next;
     return link;
 }
@@ -59,14 +62,13 @@ static Status apply_modes(const struct textureReference *modes, Resolved target,
 
 static Status refresh(Binding *binding)
 {
-    // The reference may have gone with its library, so it is looked up before it is read.
-    Resolved target;
-    if (binding->context_id != this_thread.context_id ||
-        registry_find(SYMBOL_TEXTURE, binding->reference, &target) != cudaSuccess)
+    if (binding->context_id != this_thread.context_id)
         return cudaSuccess;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any changed bit is a change
     if (memcmp(binding->reference, &binding->applied, sizeof binding->applied) == 0)
         return cudaSuccess;
+    Resolved target;
+    TRY(registry_find(SYMBOL_TEXTURE, binding->reference, &target));
     TRY(apply_modes(binding->reference, target, binding->element));
     binding->applied = *binding->reference;
     return cudaSuccess;
@@ -84,6 +86,23 @@ Status refresh_texture_references(void)
     return status;
 }
 
+void forget_texture_reference(const void *reference)
+{
+    // In the child of a fork, the lock may be held for ever.
+    if (!any_was_bound || start_driver() != cudaSuccess)
+        return;
+    pthread_mutex_lock(&lock);
+    for (Binding **link = &bindings, *binding; (binding = *link);) {
+        if (binding->reference == reference) {
+            *link = binding->next;
+            free(binding);
+        } else {
+            link = &binding->next;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 // The steps before and after the driver's call that binds the memory.
 
 static Status begin_binding(const struct textureReference *reference,
@@ -93,7 +112,8 @@ static Status begin_binding(const struct textureReference *reference,
     Resolved target;
     TRY(registry_find(SYMBOL_TEXTURE, reference, &target));
     *texture = target.texture;
-    *binding = (Binding){reference, this_thread.context_id, .applied = *reference};
+    *binding =
+        (Binding){reference, current_context(), this_thread.context_id, .applied = *reference};
     TRY(element_from_channels(format, &binding->element));
     TRY(driver()->cuTexRefSetFormat(*texture, binding->element.format, binding->element.channels));
     return apply_modes(reference, target, binding->element);
@@ -196,10 +216,11 @@ Status rt_cudaGetTextureAlignmentOffset(size_t *offset, const struct textureRefe
     REQUIRE(offset);
     pthread_mutex_lock(&lock);
     Binding *binding = *find_binding(reference);
-    if (binding)
+    bool is_bound = binding && binding->context_id == this_thread.context_id;
+    if (is_bound)
         *offset = binding->offset;
     pthread_mutex_unlock(&lock);
-    return binding ? cudaSuccess : cudaErrorInvalidTextureBinding;
+    return is_bound ? cudaSuccess : cudaErrorInvalidTextureBinding;
 }
 
 Status rt_cudaGetTextureReference(const struct textureReference **reference, const void *symbol)

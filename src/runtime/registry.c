@@ -1,5 +1,8 @@
 // Maps host addresses to the driver's handles. Behind one lock stands a sorted index of every
 // symbol, and in front of it a small cache for each thread, which is all that a launch touches.
+//
+// Code is registered and removed under the dynamic loader's lock, which a driver may want. So the
+// registry's lock is never held across a call of the driver.
 #include "runtime/registry.h"
 
 #include "client/unwrap.h"
@@ -17,18 +20,26 @@ typedef struct Symbol {
     SymbolInfo info;
     Module *module;
     struct Symbol *next;
-    Scope scope; // of `resolved`
+
+    // Under the module's lock.
+    Scope scope;
     Resolved resolved;
-    void *managed; // where host code reaches a __managed__ variable
-    unsigned managed_generation;
+
+    // For searches, which hold only the registry's.
+    _Atomic CUfunction function;
+    void *_Atomic managed; // where host code reaches a __managed__ variable
+    atomic_uint managed_generation;
 } Symbol;
 
 struct Module {
     const void *code;
-    CUlibrary library;
-    bool has_complained;
     Symbol *symbols;
     Module *next;
+    atomic_uint references; // one while it is registered, and one for each borrowed symbol
+
+    pthread_mutex_t lock; // for loading, and for the following
+    CUlibrary library;
+    bool has_complained;
 };
 
 static struct {
@@ -40,6 +51,10 @@ static struct {
 
 static _Atomic unsigned generation = 1;
 static _Atomic bool is_exiting;
+
+// The C++ ABI's form of atexit, whose handlers run at exit or when their owner is finalised.
+int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
+void __cxa_finalize(void *owner);
 
 static const Status UNKNOWN_SYMBOL[] = {
     [SYMBOL_KERNEL] = cudaErrorInvalidDeviceFunction,
@@ -67,15 +82,34 @@ static void *allocate_or_complain(size_t size)
     return memory;
 }
 
+static void lock_registry(void)
+{
+    pthread_mutex_lock(&registry.lock);
+}
+
+static void unlock_registry(void)
+{
+    pthread_mutex_unlock(&registry.lock);
+}
+
+// The child of a fork cannot use CUDA, but it removes modules when it exits.
+static void prepare_for_forks(void)
+{
+    pthread_atfork(lock_registry, unlock_registry, unlock_registry);
+}
+
 Module *registry_add_module(const void *code)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
     Module *module = allocate_or_complain(sizeof *module);
     if (!module)
         return NULL;
-    pthread_mutex_lock(&registry.lock);
-    *module = (Module){.code = code, .next = registry.modules};
+    lock_registry();
+    *module = (Module){
+        .code = code, .next = registry.modules, .references = 1, .lock = PTHREAD_MUTEX_INITIALIZER};
     registry.modules = module;
-    pthread_mutex_unlock(&registry.lock);
+    unlock_registry();
     return module;
 }
 
@@ -84,37 +118,47 @@ void registry_add_symbol(Module *module, SymbolInfo info)
     Symbol *symbol = module ? allocate_or_complain(sizeof *symbol) : NULL;
     if (!symbol)
         return;
-    pthread_mutex_lock(&registry.lock);
+    lock_registry();
     *symbol = (Symbol){.info = info, .module = module, .next = module->symbols};
     module->symbols = symbol;
     registry.symbol_count++;
     drop_index();
-    pthread_mutex_unlock(&registry.lock);
+    unlock_registry();
 }
 
-void registry_remove_module(Module *module)
+static void release_module(Module *module)
 {
-    // Unloading waits for kernels that may never end, and destructors may yet launch more.
-    if (!module || is_exiting)
+    if (--module->references)
         return;
-    pthread_mutex_lock(&registry.lock);
-    Module **link = &registry.modules;
-    while (*link != module)
-        link = &(*link)->next;
-    *link = module->next;
-    for (Symbol *symbol = module->symbols, *next; symbol; symbol = next) {
-        next = symbol->next;
-        free(symbol);
-        registry.symbol_count--;
-    }
-    drop_index();
-    pthread_mutex_unlock(&registry.lock);
-
+    __cxa_finalize(module);
     if (module->library) {
         registry_forget_handles();
         driver()->cuLibraryUnload(module->library);
     }
+    for (Symbol *symbol; (symbol = module->symbols); free(symbol))
+        module->symbols = symbol->next;
     free(module);
+}
+
+void registry_remove_module(Module *module, void (*forget_texture)(const void *host))
+{
+    // Unloading waits for kernels that may never end, and other threads may yet launch more.
+    if (!module || is_exiting)
+        return;
+    for (const Symbol *symbol = module->symbols; symbol; symbol = symbol->next)
+        if (symbol->info.kind == SYMBOL_TEXTURE)
+            forget_texture(symbol->info.host);
+
+    lock_registry();
+    Module **link = &registry.modules;
+    while (*link != module)
+        link = &(*link)->next;
+    *link = module->next;
+    for (const Symbol *symbol = module->symbols; symbol; symbol = symbol->next)
+        registry.symbol_count--;
+    drop_index();
+    unlock_registry();
+    release_module(module);
 }
 
 void registry_forget_handles(void)
@@ -122,7 +166,7 @@ void registry_forget_handles(void)
     generation++;
 }
 
-// Lookup, under the lock
+// Lookup, under the registry's lock
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declarator
 #define EACH_SYMBOL(symbol)                                                \
@@ -171,11 +215,30 @@ static Status find_symbol(SymbolKind kind, const void *host, Symbol **symbol)
     return *symbol && (*symbol)->info.kind == kind ? cudaSuccess : UNKNOWN_SYMBOL[kind];
 }
 
-// Loading, under the lock
-
-static void note_exit(void)
+// The symbol lasts until its module is released, even if another thread calls exit() meanwhile.
+static Status borrow_symbol(SymbolKind kind, const void *host, Symbol **symbol)
 {
-    is_exiting = true;
+    lock_registry();
+    Status status = find_symbol(kind, host, symbol);
+    if (status == cudaSuccess)
+        (*symbol)->module->references++;
+    unlock_registry();
+    return status;
+}
+
+// Loading, under the module's lock
+
+static void note_exit(void *module)
+{
+    if (((Module *)module)->references) // otherwise release_module is dropping this handler
+        is_exiting = true;
+}
+
+// The handler that removes a module runs in exit() and in dlclose() alike. This one tells them
+// apart: as the later it runs first, and since no library owns it, dlclose() passes it over.
+static Status watch_for_exit(Module *module)
+{
+    return __cxa_atexit(note_exit, module, module) ? cudaErrorMemoryAllocation : cudaSuccess;
 }
 
 static Status load_library(Module *module)
@@ -191,9 +254,7 @@ static Status load_library(Module *module)
     CUlibrary library;
     TRY(driver()->cuLibraryLoadData(&library, code.bytes, NULL, NULL, 0, NULL, NULL, 0));
     module->library = library;
-    // Exit handlers run last to first, so this one precedes the one that removes the module.
-    atexit(note_exit);
-    return cudaSuccess;
+    return watch_for_exit(module);
 }
 
 static Status load_module(Symbol *symbol, CUmodule *loaded)
@@ -233,10 +294,8 @@ static bool same_scope(Scope a, Scope b)
     return a.context_id == b.context_id && a.generation == b.generation;
 }
 
-static Status resolve(SymbolKind kind, const void *host, Scope scope, Symbol **found)
+static Status bring_into_scope(Symbol *symbol, Scope scope)
 {
-    TRY(find_symbol(kind, host, found));
-    Symbol *symbol = *found;
     if (same_scope(symbol->scope, scope))
         return cudaSuccess;
     CUmodule module;
@@ -244,9 +303,35 @@ static Status resolve(SymbolKind kind, const void *host, Scope scope, Symbol **f
     Resolved resolved;
     CUresult result = ask_driver(module, symbol->info, &resolved);
     // The compiler registers some variables that it then optimises away.
-    TRY(result == CUDA_ERROR_NOT_FOUND ? UNKNOWN_SYMBOL[kind] : (Status)result);
+    TRY(result == CUDA_ERROR_NOT_FOUND ? UNKNOWN_SYMBOL[symbol->info.kind] : (Status)result);
+    // Again at a symbol's first use, since a handler from before main() runs too late.
+    if (!symbol->scope.generation)
+        TRY(watch_for_exit(symbol->module));
     symbol->resolved = resolved;
     symbol->scope = scope;
+    if (symbol->info.kind == SYMBOL_KERNEL)
+        symbol->function = resolved.function;
+    return cudaSuccess;
+}
+
+static Status resolve(Symbol *symbol, Scope scope, Resolved *resolved)
+{
+    pthread_mutex_lock(&symbol->module->lock);
+    Status status = bring_into_scope(symbol, scope);
+    *resolved = symbol->resolved;
+    pthread_mutex_unlock(&symbol->module->lock);
+    return status;
+}
+
+static Status resolve_managed(Symbol *symbol, Scope scope, Resolved *resolved)
+{
+    if (symbol->managed_generation != scope.generation) {
+        TRY(enter_context());
+        TRY(resolve(symbol, (Scope){this_thread.context_id, scope.generation}, resolved));
+        symbol->managed = (void *)resolved->address;
+        symbol->managed_generation = scope.generation;
+    }
+    *resolved = (Resolved){.address = address_of(symbol->managed)};
     return cudaSuccess;
 }
 
@@ -271,83 +356,61 @@ static CacheEntry *cache_entry(const void *host)
     return &cache[(uintptr_t)host * golden_ratio >> (64 - CACHE_BITS)];
 }
 
-static bool holds(const CacheEntry *entry, SymbolKind kind, const void *host, Scope scope)
+static Status find_in_scope(SymbolKind kind, const void *host, Scope scope, Resolved *resolved)
 {
-    return entry->host == host && entry->kind == kind && same_scope(entry->scope, scope);
-}
-
-Status registry_find(SymbolKind kind, const void *host, Resolved *resolved)
-{
-    Scope scope = {this_thread.context_id, generation};
     CacheEntry *entry = cache_entry(host);
-    if (!holds(entry, kind, host, scope)) {
+    if (entry->host != host || entry->kind != kind || !same_scope(entry->scope, scope)) {
         Symbol *symbol;
-        pthread_mutex_lock(&registry.lock);
-        Status status = resolve(kind, host, scope, &symbol);
-        if (status == cudaSuccess)
-            *entry = (CacheEntry){host, kind, scope, symbol->resolved};
-        pthread_mutex_unlock(&registry.lock);
+        TRY(borrow_symbol(kind, host, &symbol));
+        Status status =
+            (scope.context_id == ANY_CONTEXT ? resolve_managed : resolve)(symbol, scope, resolved);
+        release_module(symbol->module);
         TRY(status);
+        *entry = (CacheEntry){host, kind, scope, *resolved};
     }
     *resolved = entry->resolved;
     return cudaSuccess;
 }
 
-static Status resolve_managed(Symbol *symbol, unsigned now)
+Status registry_find(SymbolKind kind, const void *host, Resolved *resolved)
 {
-    if (symbol->managed_generation == now)
-        return cudaSuccess;
-    TRY(enter_context());
-    TRY(resolve(SYMBOL_VARIABLE, symbol->info.host, (Scope){this_thread.context_id, now}, &symbol));
-    symbol->managed = (void *)symbol->resolved.address;
-    symbol->managed_generation = now;
-    return cudaSuccess;
+    return find_in_scope(kind, host, (Scope){this_thread.context_id, generation}, resolved);
 }
 
 Status registry_find_managed(const void *shadow, void **pointer)
 {
-    Scope scope = {ANY_CONTEXT, generation};
-    CacheEntry *entry = cache_entry(shadow);
-    if (!holds(entry, SYMBOL_VARIABLE, shadow, scope)) {
-        Symbol *symbol;
-        pthread_mutex_lock(&registry.lock);
-        Status status = find_symbol(SYMBOL_VARIABLE, shadow, &symbol);
-        if (status == cudaSuccess)
-            status = resolve_managed(symbol, scope.generation);
-        if (status == cudaSuccess)
-            *entry = (CacheEntry){
-                shadow, SYMBOL_VARIABLE, scope, {.address = address_of(symbol->managed)}};
-        pthread_mutex_unlock(&registry.lock);
-
-        static atomic_flag has_complained = ATOMIC_FLAG_INIT;
-        if (status != cudaSuccess && !atomic_flag_test_and_set(&has_complained))
-            complain("cannot reach a __managed__ variable: %s", cudaGetErrorString(status));
-        TRY(status);
-    }
-    *pointer = (void *)entry->resolved.address;
-    return cudaSuccess;
+    static atomic_flag has_complained = ATOMIC_FLAG_INIT;
+    Resolved variable;
+    Status status =
+        find_in_scope(SYMBOL_VARIABLE, shadow, (Scope){ANY_CONTEXT, generation}, &variable);
+    if (status == cudaSuccess)
+        *pointer = (void *)variable.address;
+    else if (!atomic_flag_test_and_set(&has_complained))
+        complain("cannot reach a __managed__ variable: %s", cudaGetErrorString(status));
+    return status;
 }
 
 Status registry_find_kernel_handle(const void *host, CUkernel *kernel)
 {
     Symbol *symbol;
-    pthread_mutex_lock(&registry.lock);
-    Status status = find_symbol(SYMBOL_KERNEL, host, &symbol);
+    TRY(borrow_symbol(SYMBOL_KERNEL, host, &symbol));
+    Module *module = symbol->module;
+    pthread_mutex_lock(&module->lock);
+    Status status = load_library(module);
     if (status == cudaSuccess)
-        status = load_library(symbol->module);
-    if (status == cudaSuccess)
-        status = driver()->cuLibraryGetKernel(kernel, symbol->module->library, symbol->info.name);
-    pthread_mutex_unlock(&registry.lock);
+        status = driver()->cuLibraryGetKernel(kernel, module->library, symbol->info.name);
+    pthread_mutex_unlock(&module->lock);
+    release_module(module);
     return status;
 }
 
 const void *registry_host_of(CUfunction function)
 {
     const void *host = NULL;
-    pthread_mutex_lock(&registry.lock);
+    lock_registry();
     EACH_SYMBOL (symbol)
-        if (symbol->info.kind == SYMBOL_KERNEL && symbol->resolved.function == function)
+        if (function && symbol->function == function)
             host = symbol->info.host;
-    pthread_mutex_unlock(&registry.lock);
+    unlock_registry();
     return host;
 }

@@ -34,7 +34,9 @@ typedef struct Resolved {
 
 Module *registry_add_module(const void *code);
 void registry_add_symbol(Module *module, SymbolInfo info);
-void registry_remove_module(Module *module);
+
+// Unloads the module of a library that is being closed. In exit(), modules stay.
+void registry_remove_module(Module *module, void (*forget_texture)(const void *host));
 
 // Resolves a symbol in the thread's context. After the first time this takes no lock.
 Status registry_find(SymbolKind kind, const void *host, Resolved *resolved);

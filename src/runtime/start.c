@@ -11,8 +11,18 @@ DriverTable driver_tables[2];
 static _Atomic bool has_started;
 static Status start_status;
 
+// The driver refuses a child too, but a call must not first meet a lock that another thread held.
+static void stop_in_child(void)
+{
+    has_started = true;
+    if (start_status == cudaSuccess)
+        start_status = cudaErrorInitializationError;
+}
+
 static Status start(void)
 {
+    if (pthread_atfork(NULL, NULL, stop_in_child))
+        return cudaErrorMemoryAllocation;
     void *library = driver_open(recorded_tree());
     if (!library)
         return errno == ENOMEM ? cudaErrorMemoryAllocation : cudaErrorInsufficientDriver;
