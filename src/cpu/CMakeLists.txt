@@ -7,6 +7,7 @@ add_library(heddle-cpu STATIC
     capture.c
     code.c
     context.c
+    context_settings.c
     copy.c
     deferred.c
     device.c

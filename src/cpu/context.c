@@ -1,12 +1,10 @@
-// The life of contexts, each thread's stack of them, and their settings.
+// The life of contexts, and each thread's stack of them.
 #include "cpu/context.h"
 
 #include "cpu/memory.h"
 #include "cpu/output.h"
 #include "cpu/scheduler.h"
 #include "cpu/stream.h"
-
-#include <string.h>
 
 enum { MAX_STACKED_CONTEXTS = 256 };
 
@@ -20,15 +18,17 @@ static const size_t default_limits[] = {
     [CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = 0,
 };
 
-static ObjectType context_type = {.size = sizeof(struct CUctx_st)};
+static ObjectType context_type = {.size = sizeof(struct CUctx_st),
+                                  .lasting_size = sizeof(ContextLocks)};
 
-// Guards the opening and closing of contexts. A primary context's handle lasts for ever.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+// Their handles last for ever.
 static struct CUctx_st primaries[HOST_MAX_DEVICES];
 
 static _Thread_local struct {
     CUcontext items[MAX_STACKED_CONTEXTS];
     unsigned count;
+    unsigned call_depth; // calls nest where one runs a function of the program's
+    CUcontext kept;      // by the call in progress
 } stack;
 
 static CUcontext top_of_stack(void)
@@ -36,11 +36,64 @@ static CUcontext top_of_stack(void)
     return stack.count ? stack.items[stack.count - 1] : NULL;
 }
 
+// Keeping a context open
+
+static void make_locks(ContextLocks *locks)
+{
+    // By default a stream of readers would keep a writer waiting for ever.
+    if (!locks->are_made)
+        *locks = (ContextLocks){true, PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                                PTHREAD_MUTEX_INITIALIZER};
+}
+
+void contexts_init(void)
+{
+    for (unsigned device = 0; device < host.device_count; device++) {
+        CUcontext primary = &primaries[device];
+        primary->object.type = &context_type;
+        primary->device = device;
+        primary->is_primary = true;
+        make_locks(&primary->locks);
+    }
+}
+
+bool context_try_keep(CUcontext context)
+{
+    return pthread_rwlock_tryrdlock(&context->locks.in_use) == 0;
+}
+
+void context_let_go(CUcontext context)
+{
+    pthread_rwlock_unlock(&context->locks.in_use);
+}
+
+static void let_go_of_current(void)
+{
+    if (stack.kept)
+        context_let_go(stack.kept);
+    stack.kept = NULL;
+}
+
+void context_begin_call(void)
+{
+    if (stack.call_depth++ == 0 && (stack.kept = top_of_stack()))
+        pthread_rwlock_rdlock(&stack.kept->locks.in_use);
+}
+
+void context_end_call(void)
+{
+    if (--stack.call_depth == 0)
+        let_go_of_current();
+}
+
+// Opening and closing
+
 static CUresult open_context(CUcontext context)
 {
     REQUIRE(context->legacy_stream = stream_new(context, CU_STREAM_DEFAULT), OUT_OF_MEMORY);
-    _Static_assert(sizeof context->limits == sizeof default_limits, "each limit has a default");
-    memcpy(context->limits, default_limits, sizeof default_limits);
+    _Static_assert(COUNT_OF(context->limits) == COUNT_OF(default_limits), "each has a default");
+    for (size_t i = 0; i < COUNT_OF(default_limits); i++)
+        context->limits[i] = default_limits[i];
     context->heap = (Heap){.lock = PTHREAD_MUTEX_INITIALIZER};
     context->cache_config = CU_FUNC_CACHE_PREFER_NONE;
     context->peers = 0;
@@ -61,6 +114,61 @@ static void close_context(CUcontext context)
     context->id = 0;
 }
 
+// Calls a function that may close the context, while no other thread's call is using it.
+static CUresult when_unused(CUcontext context, CUresult (*function)(CUcontext))
+{
+    let_go_of_current();
+    // The work in progress may need calls that other threads have yet to make.
+    pthread_rwlock_rdlock(&context->locks.in_use);
+    streams_wait(context);
+    context_let_go(context);
+
+    pthread_rwlock_wrlock(&context->locks.in_use);
+    pthread_mutex_lock(&context->locks.state);
+    CUresult status = function(context);
+    pthread_mutex_unlock(&context->locks.state);
+    context_let_go(context);
+    return status;
+}
+
+static CUresult reset(CUcontext primary)
+{
+    close_context(primary);
+    primary->flags = 0;
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy(CUcontext context)
+{
+    REQUIRE(object_is(context, &context_type), INVALID_CONTEXT);
+    close_context(context);
+    stack.count -= top_of_stack() == context;
+    object_delete(context);
+    return CUDA_SUCCESS;
+}
+
+static CUresult drop_reference(CUcontext context)
+{
+    REQUIRE(context->references, INVALID_CONTEXT);
+    if (--context->references)
+        return CUDA_SUCCESS;
+    if (!context->is_primary)
+        return destroy(context);
+    close_context(context);
+    return CUDA_SUCCESS;
+}
+
+static CUresult release(CUcontext context)
+{
+    pthread_mutex_lock(&context->locks.state);
+    bool may_be_last = context->references <= 1;
+    context->references -= !may_be_last;
+    pthread_mutex_unlock(&context->locks.state);
+    return may_be_last ? when_unused(context, drop_reference) : CUDA_SUCCESS;
+}
+
+// Using a context
+
 static CUresult check_open(CUcontext context)
 {
     REQUIRE(context, INVALID_CONTEXT);
@@ -68,13 +176,12 @@ static CUresult check_open(CUcontext context)
     if (context->id)
         return CUDA_SUCCESS;
     // A primary context that was reset while others held it starts afresh.
-    HOLD(&lock);
+    HOLD(&context->locks.state);
     REQUIRE(context->references, CONTEXT_IS_DESTROYED);
     return context->id ? CUDA_SUCCESS : open_context(context);
 }
 
-// For the calls that still work after a fault.
-static CUresult resolve_even_if_failed(CUcontext *context)
+CUresult context_resolve_even_if_failed(CUcontext *context)
 {
     if (!*context)
         *context = top_of_stack();
@@ -83,7 +190,7 @@ static CUresult resolve_even_if_failed(CUcontext *context)
 
 CUresult context_resolve(CUcontext *context)
 {
-    TRY(resolve_even_if_failed(context));
+    TRY(context_resolve_even_if_failed(context));
     return (*context)->error;
 }
 
@@ -113,24 +220,14 @@ bool context_fail(CUcontext context, CUresult error)
     return is_first;
 }
 
-static bool are_context_flags(unsigned flags)
-{
-    return !(flags & ~CU_CTX_FLAGS_MASK) && __builtin_popcount(flags & CU_CTX_SCHED_MASK) <= 1;
-}
-
 // Primary contexts
 
 CUresult cpu_cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
     REQUIRE(context, INVALID_VALUE);
-    HOLD(&lock);
     CUcontext primary = &primaries[device];
-    if (!primary->is_primary) {
-        primary->object.type = &context_type;
-        primary->device = device;
-        primary->is_primary = true;
-    }
+    HOLD(&primary->locks.state);
     if (!primary->id)
         TRY(open_context(primary));
     primary->references++;
@@ -140,27 +237,19 @@ CUresult cpu_cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 CUresult cpu_cuDevicePrimaryCtxRelease(CUdevice device)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
-    HOLD(&lock);
-    REQUIRE(primaries[device].references, INVALID_CONTEXT);
-    if (--primaries[device].references == 0)
-        close_context(&primaries[device]);
-    return CUDA_SUCCESS;
+    return release(&primaries[device]);
 }
 
 CUresult cpu_cuDevicePrimaryCtxReset(CUdevice device)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
-    HOLD(&lock);
-    close_context(&primaries[device]);
-    primaries[device].flags = 0;
-    return CUDA_SUCCESS;
+    return when_unused(&primaries[device], reset);
 }
 
 CUresult cpu_cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
     REQUIRE(are_context_flags(flags), INVALID_VALUE);
-    HOLD(&lock);
     primaries[device].flags = flags;
     return CUDA_SUCCESS;
 }
@@ -168,7 +257,7 @@ CUresult cpu_cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags)
 CUresult cpu_cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active)
 {
     REQUIRE(is_device(device), INVALID_DEVICE);
-    HOLD(&lock);
+    HOLD(&primaries[device].locks.state);
     TRY(ANSWER(flags, primaries[device].flags));
     return ANSWER(active, primaries[device].id != 0);
 }
@@ -185,6 +274,7 @@ CUresult cpu_cuCtxCreate(CUcontext *context, CUctxCreateParams *params, unsigned
         return refuse_feature("graphics interoperation");
     CUcontext created = object_new(&context_type, NULL);
     REQUIRE(created, OUT_OF_MEMORY);
+    make_locks(&created->locks);
     created->device = device;
     created->flags = flags;
     created->references = 1;
@@ -200,17 +290,14 @@ CUresult cpu_cuCtxDestroy(CUcontext context)
 {
     REQUIRE(context, INVALID_VALUE);
     REQUIRE(object_is(context, &context_type) && !context->is_primary, INVALID_CONTEXT);
-    close_context(context);
-    stack.count -= top_of_stack() == context;
-    object_delete(context);
-    return CUDA_SUCCESS;
+    return when_unused(context, destroy);
 }
 
 CUresult cpu_cuCtxAttach(CUcontext *context, unsigned flags)
 {
     REQUIRE(context && flags == 0, INVALID_VALUE);
     TRY(context_current(context));
-    HOLD(&lock);
+    HOLD(&(*context)->locks.state);
     (*context)->references++;
     return CUDA_SUCCESS;
 }
@@ -218,12 +305,7 @@ CUresult cpu_cuCtxAttach(CUcontext *context, unsigned flags)
 CUresult cpu_cuCtxDetach(CUcontext context)
 {
     REQUIRE(object_is(context, &context_type) && context == top_of_stack(), INVALID_CONTEXT);
-    if (context->is_primary)
-        return cpu_cuDevicePrimaryCtxRelease(context->device);
-    pthread_mutex_lock(&lock);
-    bool was_last = --context->references == 0;
-    pthread_mutex_unlock(&lock);
-    return was_last ? cpu_cuCtxDestroy(context) : CUDA_SUCCESS;
+    return release(context);
 }
 
 // The thread's stack
@@ -257,7 +339,7 @@ CUresult cpu_cuCtxGetCurrent(CUcontext *context)
     return ANSWER(context, top_of_stack());
 }
 
-// Questions and settings
+// Questions
 
 CUresult cpu_cuCtxGetDevice(CUdevice *device)
 {
@@ -274,134 +356,14 @@ CUresult cpu_cuCtxGetId(CUcontext context, unsigned long long *id)
 
 CUresult cpu_cuCtxGetApiVersion(CUcontext context, unsigned *version)
 {
-    TRY(resolve_even_if_failed(&context));
+    TRY(context_resolve_even_if_failed(&context));
     return ANSWER(version, 3020); // when sizes and addresses took their present width
-}
-
-CUresult cpu_cuCtxGetFlags(unsigned *flags)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    return ANSWER(flags, context->flags);
-}
-
-CUresult cpu_cuCtxSetFlags(unsigned flags)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    REQUIRE(are_context_flags(flags), INVALID_VALUE);
-    context->flags = flags;
-    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuCtxSynchronize(void)
 {
     CUcontext context = NULL;
-    TRY(resolve_even_if_failed(&context));
+    TRY(context_resolve_even_if_failed(&context));
     TRY(captures_forbid_wait(context));
     return context_wait(context);
-}
-
-CUresult cpu_cuCtxGetLimit(size_t *value, CUlimit limit)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    REQUIRE(limit < CU_LIMIT_MAX, INVALID_VALUE);
-    REQUIRE(limit < COUNT_OF(context->limits), UNSUPPORTED_LIMIT);
-    return ANSWER(value, context->limits[limit]);
-}
-
-CUresult cpu_cuCtxSetLimit(CUlimit limit, size_t value)
-{
-    CUcontext context;
-    size_t old_value;
-    TRY(cpu_cuCtxGetLimit(&old_value, limit));
-    TRY(context_current(&context));
-    if (limit == CU_LIMIT_STACK_SIZE) {
-        REQUIRE(value <= MAX_LOCAL_BYTES, INVALID_VALUE);
-        value = align_up(value, 16);
-    } else if (limit == CU_LIMIT_MALLOC_HEAP_SIZE && value != old_value) {
-        TRY(context_wait(context));
-        REQUIRE(!heap_is_in_use(&context->heap), INVALID_VALUE);
-    }
-    context->limits[limit] = value;
-    return CUDA_SUCCESS;
-}
-
-CUresult cpu_cuCtxGetCacheConfig(CUfunc_cache *config)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    return ANSWER(config, context->cache_config);
-}
-
-CUresult cpu_cuCtxSetCacheConfig(CUfunc_cache config)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    REQUIRE(config <= CU_FUNC_CACHE_PREFER_EQUAL, INVALID_VALUE);
-    context->cache_config = config;
-    return CUDA_SUCCESS;
-}
-
-CUresult cpu_cuCtxGetSharedMemConfig(CUsharedconfig *config)
-{
-    CUcontext context;
-    TRY(context_current(&context));
-    return ANSWER(config, CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE);
-}
-
-// A hint: the width of a bank has been fixed since compute capability 5.0.
-CUresult cpu_cuCtxSetSharedMemConfig(CUsharedconfig config)
-{
-    CUcontext context;
-    REQUIRE(config <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE, INVALID_VALUE);
-    return context_current(&context);
-}
-
-CUresult cpu_cuCtxResetPersistingL2Cache(void)
-{
-    CUcontext context;
-    return context_current(&context);
-}
-
-CUresult cpu_cuCtxGetStreamPriorityRange(int *least, int *greatest)
-{
-    CUcontext context;
-    ANSWER_IF_ASKED(least, LEAST_PRIORITY);
-    ANSWER_IF_ASKED(greatest, GREATEST_PRIORITY);
-    return context_current(&context);
-}
-
-// Every device can reach all memory. We keep the setting only to answer as CUDA does.
-static CUresult find_peer(CUcontext *context, CUcontext peer, uint32_t *bit)
-{
-    TRY(context_current(context));
-    TRY(check_open(peer));
-
-    return ANSWER(bit, 1u << peer->device);
-}
-
-CUresult cpu_cuCtxEnablePeerAccess(CUcontext peer, unsigned flags)
-{
-    CUcontext context;
-    uint32_t bit;
-    REQUIRE(flags == 0, INVALID_VALUE);
-    TRY(find_peer(&context, peer, &bit));
-    REQUIRE(peer->device != context->device, PEER_ACCESS_UNSUPPORTED);
-    HOLD(&lock);
-    REQUIRE(!(context->peers & bit), PEER_ACCESS_ALREADY_ENABLED);
-    context->peers |= bit;
-    return CUDA_SUCCESS;
-}
-
-CUresult cpu_cuCtxDisablePeerAccess(CUcontext peer)
-{
-    CUcontext context;
-    uint32_t bit;
-    TRY(find_peer(&context, peer, &bit));
-    HOLD(&lock);
-    REQUIRE(context->peers & bit, PEER_ACCESS_NOT_ENABLED);
-    context->peers &= ~bit;
-    return CUDA_SUCCESS;
 }

@@ -6,17 +6,24 @@
 #include "cpu/object.h"
 #include "cpu/task.h"
 
+// A thread with a stale handle may still take these, so they outlast the context.
+typedef struct ContextLocks {
+    bool are_made;
+    pthread_rwlock_t in_use; // shared by the calls in progress; whoever closes it holds it alone
+    pthread_mutex_t state;   // for opening and closing, references and peers; taken second
+} ContextLocks;
+
 struct CUctx_st {
     Object object;
     CUdevice device;
-    unsigned flags;
+    atomic_uint flags;
     bool is_primary;
     unsigned references;
     _Atomic uint64_t id; // 0 while a primary context is inactive
     _Atomic CUresult error;
 
-    size_t limits[CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1];
-    CUfunc_cache cache_config;
+    atomic_size_t limits[CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1];
+    _Atomic CUfunc_cache cache_config;
     uint32_t peers; // a bit for each device to which access is enabled
     Heap heap;
     LIST_HEAD(, Object) objects;
@@ -26,7 +33,24 @@ struct CUctx_st {
     LIST_HEAD(, CUstream_st) thread_streams;
     LIST_HEAD(, CUstream_st) busy_streams; // and some that have fallen idle since
     Task *gate;                            // all new work follows it
+
+    ContextLocks locks; // the last member
 };
+
+void contexts_init(void);
+
+// Around each call of the API. Meanwhile no other thread closes the caller's current context.
+void context_begin_call(void);
+void context_end_call(void);
+
+// The same for any context, or false if it is about to close. Never waits.
+bool context_try_keep(CUcontext context);
+void context_let_go(CUcontext context);
+
+// Fails if the context is gone, but not with its sticky error. NULL stands for the current one.
+CUresult context_resolve_even_if_failed(CUcontext *context);
+
+bool are_context_flags(unsigned flags);
 
 // The calling thread's context. Fails with its sticky error, if it has one.
 CUresult context_current(CUcontext *context);

@@ -3,6 +3,7 @@
 
 #include "cpu/block.h"
 #include "cpu/code.h"
+#include "cpu/context.h"
 #include "cpu/scheduler.h"
 
 #include <limits.h>
@@ -115,6 +116,7 @@ static const int constants[CU_DEVICE_ATTRIBUTE_MAX] = {
 CUresult cpu_cuInit(unsigned flags)
 {
     REQUIRE(flags == 0 && host_init(), INVALID_VALUE);
+    contexts_init();
     REQUIRE(!host.is_unread && code_init() && scheduler_init(), OUT_OF_MEMORY);
     return CUDA_SUCCESS;
 }

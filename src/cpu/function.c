@@ -91,9 +91,8 @@ FunctionSettings default_settings(const PtxFunction *kernel)
 
 const FunctionSettings *function_settings(CUfunction function)
 {
-    const FunctionSettings *inherited = function->module->library && !function->has_own_settings
-                                            ? library_settings(function)
-                                            : NULL;
+    const FunctionSettings *inherited =
+        function->has_own_settings ? NULL : library_settings(function);
     return inherited ? inherited : &function->settings;
 }
 
@@ -146,9 +145,11 @@ CUresult cpu_cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfu
 CUresult cpu_cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
 {
     TRY(function_resolve(&function, NULL));
-    FunctionSettings settings = *function_settings(function);
-    TRY(attribute_set(attribute, value, function->ptx, &settings));
-    function->settings = settings;
+    HOLD(&function->module->lock);
+    const FunctionSettings *present = function_settings(function);
+    function->settings.max_dynamic_shared_bytes = atomic_load(&present->max_dynamic_shared_bytes);
+    function->settings.shared_carveout = atomic_load(&present->shared_carveout);
+    TRY(attribute_set(attribute, value, function->ptx, &function->settings));
     function->has_own_settings = true;
     return CUDA_SUCCESS;
 }

@@ -4,7 +4,7 @@
 struct CUlib_st {
     Object object;
     Program *program;
-    CUkernel *kernels; // by the function's index
+    _Atomic CUkernel *kernels; // by the function's index
     LIST_HEAD(, CUmod_st) modules;
 };
 
@@ -15,15 +15,33 @@ struct CUkern_st {
     FunctionSettings settings[HOST_MAX_DEVICES];
 };
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+// For making kernels, and for the lists of modules. Nothing waits for the device while it holds
+// this.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Takes a module from the library, and keeps its context open. A module whose context is about to
+// close is left for that to delete.
+static CUmodule take_module(CUlibrary library)
+{
+    HOLD(&lock);
+    for (CUmodule module; (module = LIST_FIRST(&library->modules));) {
+        bool is_ours = context_try_keep(module->object.context);
+        LIST_REMOVE(module, library_link);
+        module->library = NULL;
+        if (is_ours)
+            return module;
+    }
+    return NULL;
+}
 
 static void dispose_library(void *object)
 {
     CUlibrary library = object;
-    HOLD(&lock);
-    while (!LIST_EMPTY(&library->modules)) {
-        context_wait(LIST_FIRST(&library->modules)->object.context);
-        object_delete(LIST_FIRST(&library->modules));
+    for (CUmodule module; (module = take_module(library));) {
+        CUcontext context = module->object.context;
+        context_wait(context);
+        object_delete(module);
+        context_let_go(context);
     }
     for (uint32_t i = 0; library->kernels && i < library->program->ptx->functions.count; i++)
         object_delete(library->kernels[i]);
@@ -42,7 +60,8 @@ bool is_kernel_handle(const void *handle)
 void library_forget(CUmodule module)
 {
     HOLD(&lock);
-    LIST_REMOVE(module, library_link);
+    if (module->library)
+        LIST_REMOVE(module, library_link);
 }
 
 static CUresult library_module(CUmodule *found, CUlibrary library, CUcontext context)
@@ -71,23 +90,24 @@ CUresult kernel_function(CUfunction *function, CUkernel kernel, CUcontext contex
 
 const FunctionSettings *library_settings(CUfunction function)
 {
-    HOLD(&lock);
-    CUkernel kernel = function->module->library->kernels[function->ptx->index];
+    CUlibrary library = function->module->library;
+    CUkernel kernel = library ? library->kernels[function->ptx->index] : NULL;
     return kernel ? &kernel->settings[function->module->object.context->device] : NULL;
 }
 
 static CUresult library_kernel(CUkernel *found, CUlibrary library, const PtxFunction *function)
 {
     HOLD(&lock);
-    CUkernel *kernel = &library->kernels[function->index];
-    if (!*kernel) {
-        REQUIRE(*kernel = object_new(&kernel_type, NULL), OUT_OF_MEMORY);
-        (*kernel)->library = library;
-        (*kernel)->ptx = function;
+    CUkernel kernel = library->kernels[function->index];
+    if (!kernel) {
+        REQUIRE(kernel = object_new(&kernel_type, NULL), OUT_OF_MEMORY);
+        kernel->library = library;
+        kernel->ptx = function;
         for (unsigned device = 0; device < host.device_count; device++)
-            (*kernel)->settings[device] = default_settings(function);
+            kernel->settings[device] = default_settings(function);
+        library->kernels[function->index] = kernel;
     }
-    return ANSWER(found, *kernel);
+    return ANSWER(found, kernel);
 }
 
 CUresult cpu_cuLibraryLoadData(CUlibrary *loaded, const void *image, CUjit_option *jit_options,

@@ -9,11 +9,10 @@ struct CUmod_st {
     Program *program;
     Variables variables; // the addresses include those of the managed ones
 
-    // By index, and made when they are first asked for.
-    pthread_mutex_t lock;
-    CUfunction *functions;
+    pthread_mutex_t lock;  // for making functions, and for changing their settings
+    CUfunction *functions; // by index, and made when they are first asked for
 
-    CUlibrary library; // that it was made for, or NULL
+    _Atomic CUlibrary library; // that it was made for, or NULL
     LIST_ENTRY(CUmod_st) library_link;
 };
 
@@ -26,8 +25,8 @@ typedef struct Variant {
 } Variant;
 
 typedef struct FunctionSettings {
-    unsigned max_dynamic_shared_bytes;
-    int shared_carveout;
+    atomic_uint max_dynamic_shared_bytes;
+    atomic_int shared_carveout;
 } FunctionSettings;
 
 struct CUfunc_st {
@@ -35,7 +34,7 @@ struct CUfunc_st {
     CUmodule module;
     const PtxFunction *ptx;
     FunctionSettings settings;
-    bool has_own_settings; // otherwise those of its library's kernel count
+    atomic_bool has_own_settings; // otherwise those of its library's kernel count
 
     pthread_mutex_t lock; // for adding code; finding it takes none
     atomic_uint variant_count;

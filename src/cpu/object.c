@@ -28,12 +28,12 @@ void *object_new(ObjectType *type, CUcontext context)
     if (type->spare_count > QUARANTINE) {
         type->oldest_spare = object->next_spare;
         type->spare_count--;
-    } else if (!(object = malloc(type->size))) {
+        memset(object + 1, 0, type->size - sizeof *object - type->lasting_size);
+    } else if (!(object = calloc(1, type->size))) {
         return NULL;
     }
-    memset(object, 0, type->size);
-    object->type = type;
     object->context = context;
+    object->type = type;
     if (context)
         LIST_INSERT_HEAD(&context->objects, object, link);
     return object;

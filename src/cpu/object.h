@@ -8,14 +8,15 @@
 
 // The first member of every object.
 typedef struct Object {
-    struct ObjectType *type; // NULL once deleted
-    CUcontext context;       // which deletes the object when it ends; or NULL
+    struct ObjectType *_Atomic type; // NULL once deleted
+    CUcontext context;               // which deletes the object when it ends; or NULL
     LIST_ENTRY(Object) link;
     struct Object *next_spare;
 } Object;
 
 typedef struct ObjectType {
     size_t size;
+    size_t lasting_size; // of the members at its end that stay as they are when it is reused
     void (*dispose)(void *object); // releases what the object holds; may be NULL
     Object *oldest_spare, *newest_spare;
     size_t spare_count;

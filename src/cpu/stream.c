@@ -396,6 +396,6 @@ CUresult cpu_cuStreamCopyAttributes(CUstream to, CUstream from)
     HOLD(&order_lock);
     to->access_window = from->access_window;
     to->synchronization = from->synchronization;
-    to->priority = from->priority;
+    to->priority = atomic_load(&from->priority);
     return CUDA_SUCCESS;
 }

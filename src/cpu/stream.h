@@ -12,14 +12,15 @@ struct CUstream_st {
     Object object;
     uint64_t id;
     unsigned flags;
-    int priority;
+    atomic_int priority;
     CUaccessPolicyWindow access_window;
     CUsynchronizationPolicy synchronization;
 
     Task *last;
     Task *milestone; // the host may not get far ahead of it
     unsigned task_count;
-    bool is_listed_busy, is_destroyed;
+    bool is_listed_busy;
+    atomic_bool is_destroyed;
     LIST_ENTRY(CUstream_st) busy_link;
 
     bool is_per_thread;
