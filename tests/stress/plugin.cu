@@ -1,0 +1,83 @@
+// A library with kernels, which plugins.c loads and closes.
+#include <cstdio>
+#include <cstdlib>
+#include <cxxabi.h>
+
+#if __has_feature(thread_sanitizer)
+// ThreadSanitizer's own atexit forgets which library a handler is of, so dlclose() would not run
+// it.
+extern "C" void *__dso_handle;
+extern "C" __attribute__((visibility("hidden"))) int atexit(void (*handler)()) noexcept
+{
+    return abi::__cxa_atexit([](void *function) { ((void (*)())function)(); }, (void *)handler,
+                             &__dso_handle);
+}
+#endif
+
+static __device__ unsigned calls, ballast[1 << 14];
+static texture<unsigned> step;
+
+__global__ void count()
+{
+    calls += tex1Dfetch(step, 0);
+}
+
+__global__ void linger(unsigned *flag)
+{
+    for (int i = 0; i < 20; i++)
+        __nanosleep(100000);
+    *flag = calls;
+}
+
+static void check(cudaError_t status)
+{
+    if (status != cudaSuccess) {
+        printf("the library met %s\n", cudaGetErrorName(status));
+        _Exit(EXIT_FAILURE);
+    }
+}
+
+// Returns how often it has been called since the library was loaded.
+extern "C" unsigned count_call()
+{
+    unsigned total;
+    count<<<1, 1>>>();
+    check(cudaGetLastError());
+    check(cudaMemcpyFromSymbol(&total, calls, sizeof total));
+    return total;
+}
+
+// The library's static objects may use its kernels, both when it is loaded and when it is closed.
+static struct Static {
+    unsigned *last_count = nullptr;
+
+    Static()
+    {
+        const unsigned one = 1;
+        void *address;
+        check(cudaMemcpyToSymbol(ballast, &one, sizeof one));
+        check(cudaGetSymbolAddress(&address, ballast));
+        check(cudaBindTexture(nullptr, step, address, sizeof one));
+        count_call();
+    }
+    ~Static()
+    {
+        if (last_count)
+            *last_count = count_call();
+    }
+} static_object;
+
+extern "C" void count_when_closed(unsigned *result)
+{
+    static_object.last_count = result;
+}
+
+// Queues a kernel that stores the count, and leaves the page registered.
+extern "C" void count_later(unsigned *page)
+{
+    cudaError_t status = cudaHostRegister(page, sizeof *page, cudaHostRegisterMapped);
+    check(status == cudaErrorHostMemoryAlreadyRegistered ? cudaSuccess : status);
+    cudaGetLastError();
+    linger<<<1, 1>>>(page);
+    check(cudaGetLastError());
+}
