@@ -26,7 +26,7 @@ struct CUctx_st {
     _Atomic CUfunc_cache cache_config;
     uint32_t peers; // a bit for each device to which access is enabled
     Heap heap;
-    LIST_HEAD(, Object) objects;
+    struct ObjectList objects;
 
     // Under the order lock.
     CUstream legacy_stream;

@@ -9,6 +9,9 @@ enum { QUARANTINE = 64 }; // deletions before a handle can come back with anothe
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+// Those of no context. A leak checker in the program thus finds every object to be in use.
+static struct ObjectList unowned;
+
 CUresult refuse_feature(const char *feature)
 {
     report("the CPU device does not support %s", feature);
@@ -34,8 +37,8 @@ void *object_new(ObjectType *type, CUcontext context)
     }
     object->context = context;
     object->type = type;
-    if (context)
-        LIST_INSERT_HEAD(&context->objects, object, link);
+    struct ObjectList *list = context ? &context->objects : &unowned;
+    LIST_INSERT_HEAD(list, object, link);
     return object;
 }
 
@@ -49,8 +52,7 @@ void object_delete(void *handle)
         type->dispose(object);
     HOLD(&lock);
     object->type = NULL;
-    if (object->context)
-        LIST_REMOVE(object, link);
+    LIST_REMOVE(object, link);
     *(type->spare_count++ ? &type->newest_spare->next_spare : &type->oldest_spare) = object;
     type->newest_spare = object;
 }

@@ -14,6 +14,8 @@ typedef struct Object {
     struct Object *next_spare;
 } Object;
 
+LIST_HEAD(ObjectList, Object);
+
 typedef struct ObjectType {
     size_t size;
     size_t lasting_size; // of the members at its end that stay as they are when it is reused
