@@ -137,7 +137,7 @@ void kernel_run(Task *task, Seat *seat)
     KernelTask *kernel = (KernelTask *)task;
     if (cpu_tool.begin_launch && !visit_enter(&kernel->visit, begin_launch, task))
         return;
-    run_as_kernel(task->context, kernel->name, run_blocks, seat);
+    report_fault(kernel->name, run_as_kernel(task->context, run_blocks, seat));
     if (cpu_tool.begin_launch && visit_leave(&kernel->visit) && kernel->launch.tool_state)
         TELL_TOOL(end_launch, &kernel->launch);
 }
@@ -146,8 +146,10 @@ void kernel_run(Task *task, Seat *seat)
 char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status)
     __attribute__((weak));
 
-static void report_fault(const char *name, Fault fault)
+void report_fault(const char *name, Fault fault)
 {
+    if (!faults[fault.kind].text)
+        return;
     bool is_mangled = __cxa_demangle && strncmp(name, "_Z", 2) == 0;
     char *plain = is_mangled ? __cxa_demangle(name, NULL, NULL, &(int){0}) : NULL;
     char place[32] = "";
@@ -159,14 +161,12 @@ static void report_fault(const char *name, Fault fault)
     free(plain);
 }
 
-void run_as_kernel(CUcontext context, const char *name, void (*function)(void *), void *argument)
+Fault run_as_kernel(CUcontext context, void (*function)(void *), void *argument)
 {
-    if (context->error)
-        return;
-    Fault fault = fault_guard(function, argument);
+    const Fault none = {.kind = CPU_FAULT_NONE};
+    Fault fault = context->error ? none : fault_guard(function, argument);
     if (!fault.kind)
-        return;
+        return none;
     TELL_TOOL(fault, fault);
-    if (context_fail(context, faults[fault.kind].error) && faults[fault.kind].text)
-        report_fault(name, fault);
+    return context_fail(context, faults[fault.kind].error) ? fault : none;
 }

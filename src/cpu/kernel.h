@@ -18,9 +18,12 @@ extern const CpuServices kernel_services;
 
 TaskFunction kernel_run;
 
-// Calls the function unless the context has failed. A fault in it is reported, and fails the
-// context.
-void run_as_kernel(CUcontext context, const char *name, void (*function)(void *), void *argument);
+// Calls the function unless the context has failed. A fault in it fails the context, and is
+// returned if it is the first.
+Fault run_as_kernel(CUcontext context, void (*function)(void *), void *argument);
+
+// Accepts CPU_FAULT_NONE.
+void report_fault(const char *name, Fault fault);
 
 // The function that a kernel node names, whichever way it does.
 CUresult launch_function(const CUDA_KERNEL_NODE_PARAMS *params, CUfunction *function);

@@ -57,10 +57,30 @@ static void tell_tool(void *task)
     cpu_tool.begin_native(&copy_in(task)->description);
 }
 
+static atomic_bool is_exiting;
+
+static void note_exit(void)
+{
+    is_exiting = true;
+}
+
+static void watch_for_exit(void)
+{
+    atexit(note_exit);
+}
+
+// At exit, a library such as OpenBLAS unmaps its memory under the tasks that are still running.
+static void run_guarded(Task *task, void (*function)(void *))
+{
+    Fault fault = run_as_kernel(task->context, function, task);
+    if (!is_exiting)
+        report_fault(copy_in(task)->description.name, fault);
+}
+
 // The tool may follow the task's pointers, and so may fault as the task would.
 static void begin_native(Task *task)
 {
-    run_as_kernel(task->context, copy_in(task)->description.name, tell_tool, task);
+    run_guarded(task, tell_tool);
 }
 
 static void run_native(Task *task, Seat *seat)
@@ -68,7 +88,7 @@ static void run_native(Task *task, Seat *seat)
     (void)seat;
     if (cpu_tool.begin_native)
         visit_enter(&((RunningNative *)task)->visit, begin_native, task);
-    run_as_kernel(task->context, copy_in(task)->description.name, run_parts, task);
+    run_guarded(task, run_parts);
 }
 
 CUresult native_task(const Operation *operation, Task **made)
@@ -86,6 +106,8 @@ CUresult native_task(const Operation *operation, Task **made)
 
 CUresult cpu_launch_native(const NativeTask *task, CUstream stream)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_exit);
     TRY(stream_resolve(&stream));
     REQUIRE(task && task->name && task->run && task->part_count && task->arguments, INVALID_VALUE);
     CUgraphNodeParams params = {.type = CU_GRAPH_NODE_TYPE_HOST,

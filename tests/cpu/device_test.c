@@ -2,6 +2,8 @@
 // shares with the host's process.
 #include "scenario.h"
 
+#include "client/table.h"
+
 #include <fenv.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -70,6 +72,39 @@ SCENARIO(memory_is_guarded, "kernel add used an illegal address")
     }
 }
 
+static void read_nowhere(const void *arguments, uint64_t part)
+{
+    (void)*(const volatile char *)(*(const uintptr_t *)arguments + part);
+}
+
+static void fault_in_native_task(const char *name)
+{
+    const uintptr_t nowhere = 16;
+    NativeTask task = {name, read_nowhere, 1, NULL, &nowhere, sizeof nowhere};
+    open_device();
+    OK(__heddle_launch_native(&task, NULL));
+    CHECK(cuCtxSynchronize() == CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+static void fault_at_exit(void)
+{
+    fault_in_native_task("late");
+}
+
+static void fault_now_and_at_exit(void)
+{
+    atexit(fault_at_exit);
+    fault_in_native_task("early");
+}
+
+static void native_faults_are_reported_until_exit(void **state)
+{
+    (void)state;
+    const char *log = scenario_run(fault_now_and_at_exit, NULL);
+    assert_non_null(strstr(log, "kernel early used an illegal address"));
+    assert_null(strstr(log, "late"));
+}
+
 static void leave_with_42(int number)
 {
     (void)number;
@@ -119,12 +154,6 @@ SCENARIO(work_runs_while_the_host_does_not_wait, "")
         while (*word != 100 * round)
             sched_yield();
     }
-}
-
-SCENARIO(exit_leaves_work_in_flight, "")
-{
-    open_device();
-    OK(launch("await", 8, NULL, new_words(1), 1));
 }
 
 static CUcontext shared_context;
@@ -281,10 +310,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fault_is_sticky_and_stops_spinning_kernels),
         cmocka_unit_test(memory_is_guarded),
+        cmocka_unit_test(native_faults_are_reported_until_exit),
         cmocka_unit_test(faults_of_the_host_are_the_hosts),
         cmocka_unit_test(kernels_may_wait_for_other_streams),
         cmocka_unit_test(work_runs_while_the_host_does_not_wait),
-        cmocka_unit_test(exit_leaves_work_in_flight),
         cmocka_unit_test(many_host_threads_share_the_device),
         cmocka_unit_test(kernels_have_their_own_rounding),
         cmocka_unit_test(memory_stays_flat),
