@@ -18,10 +18,8 @@ static int chosen_device(void)
 
 static Status check_device(int device)
 {
-    int count;
-    TRY(driver()->cuDeviceGetCount(&count));
-    return device >= 0 && device < count && device < MAX_DEVICES ? cudaSuccess
-                                                                 : cudaErrorInvalidDevice;
+    return device >= 0 && device < device_count && device < MAX_DEVICES ? cudaSuccess
+                                                                        : cudaErrorInvalidDevice;
 }
 
 Status primary_context(int device, CUcontext *context)
@@ -39,23 +37,6 @@ Status primary_context(int device, CUcontext *context)
     return cudaSuccess;
 }
 
-static Status use_primary_context(int device)
-{
-    CUcontext context;
-    TRY(primary_context(device, &context));
-    return driver()->cuCtxSetCurrent(context);
-}
-
-Status enter_context(void)
-{
-    TRY(start_driver());
-    CUresult result = driver()->cuCtxGetId(NULL, &this_thread.context_id);
-    if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_CONTEXT_IS_DESTROYED)
-        return result;
-    TRY(use_primary_context(chosen_device()));
-    return driver()->cuCtxGetId(NULL, &this_thread.context_id);
-}
-
 CUcontext current_context(void)
 {
     CUcontext context = NULL;
@@ -69,12 +50,27 @@ static int current_device(void)
     return driver()->cuCtxGetDevice(&device) == CUDA_SUCCESS ? device : chosen_device();
 }
 
+Status enter_context(void)
+{
+    TRY(start_driver());
+    CUresult result = driver()->cuCtxGetId(NULL, &this_thread.context_id);
+    if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_CONTEXT_IS_DESTROYED)
+        return result;
+    // A primary context that was reset starts afresh. Any other that has ended stays current.
+    CUcontext ended = current_context(), primary;
+    TRY(primary_context(current_device(), &primary));
+    if (ended && ended != primary)
+        return cudaErrorDeviceUninitialized;
+    TRY(driver()->cuCtxSetCurrent(primary));
+    return driver()->cuCtxGetId(NULL, &this_thread.context_id);
+}
+
 Status rt_cudaGetDeviceCount(int *count)
 {
     REQUIRE(count);
-    *count = 0; // also on failure, which many programs do not check
-    TRY(start_driver());
-    return driver()->cuDeviceGetCount(count);
+    Status status = start_driver();
+    *count = device_count; // 0 on failure, which many programs do not check
+    return device_count ? cudaSuccess : status;
 }
 
 Status rt_cudaGetDevice(int *device)
@@ -86,7 +82,9 @@ Status rt_cudaGetDevice(int *device)
 
 Status rt_cudaSetDevice(int device)
 {
-    TRY(use_primary_context(device));
+    CUcontext context;
+    TRY(primary_context(device, &context));
+    TRY(driver()->cuCtxSetCurrent(context));
     this_thread.device = device;
     this_thread.chose_device = true;
     return cudaSuccess;

@@ -157,9 +157,8 @@ static int wishes_met(const struct cudaDeviceProp *has, const struct cudaDeviceP
 Status rt_cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
 {
     REQUIRE(device && wanted);
-    int count, most_met = -1;
-    TRY(driver()->cuDeviceGetCount(&count));
-    for (int candidate = 0; candidate < count; candidate++) {
+    int most_met = -1;
+    for (int candidate = 0; candidate < device_count; candidate++) {
         struct cudaDeviceProp has;
         TRY(rt_cudaGetDeviceProperties(&has, candidate));
         int met = wishes_met(&has, wanted);

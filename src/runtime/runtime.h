@@ -28,6 +28,7 @@ typedef struct ThreadState {
 
 extern _Thread_local ThreadState this_thread;
 extern DriverTable driver_tables[2];
+extern int device_count; // once the driver has started; the child of a fork still knows it
 
 static inline const DriverTable *driver(void)
 {

@@ -7,6 +7,7 @@
 
 _Thread_local ThreadState this_thread;
 DriverTable driver_tables[2];
+int device_count;
 
 static _Atomic bool has_started;
 static Status start_status;
@@ -28,7 +29,8 @@ static Status start(void)
         return errno == ENOMEM ? cudaErrorMemoryAllocation : cudaErrorInsufficientDriver;
     driver_table_bind(&driver_tables[STREAM_LEGACY], library, STREAM_LEGACY);
     driver_table_bind(&driver_tables[STREAM_PER_THREAD], library, STREAM_PER_THREAD);
-    return driver()->cuInit(0);
+    TRY(driver()->cuInit(0));
+    return driver()->cuDeviceGetCount(&device_count);
 }
 
 static void start_once(void)

@@ -42,7 +42,8 @@ endif()
 
 foreach(kind address thread)
     # A program of the user's, instrumented, against the ordinary libraries.
-    stress_build(instrumented-${kind} instrumented -g -Xcompiler=-fsanitize=${kind},-fsanitize=undefined)
+    stress_build(instrumented-${kind} instrumented -g
+        -Xcompiler=-fsanitize=${kind},-fsanitize=undefined)
     add_test(NAME stress/instrumented-${kind}
         COMMAND ${CMAKE_CURRENT_BINARY_DIR}/instrumented-${kind})
 

@@ -14,7 +14,8 @@ extern "C" __attribute__((visibility("hidden"))) int atexit(void (*handler)()) n
 }
 #endif
 
-static __device__ unsigned calls, ballast[1 << 14];
+static __device__ unsigned calls;
+static __device__ __align__(512) unsigned ballast[1 << 14];
 static texture<unsigned> step;
 
 __global__ void count()
@@ -29,10 +30,10 @@ __global__ void linger(unsigned *flag)
     *flag = calls;
 }
 
-static void check(cudaError_t status)
+static void check(cudaError_t status, int line = __builtin_LINE())
 {
     if (status != cudaSuccess) {
-        printf("the library met %s\n", cudaGetErrorName(status));
+        printf("line %d of the library: %s\n", line, cudaGetErrorName(status));
         _Exit(EXIT_FAILURE);
     }
 }

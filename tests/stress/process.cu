@@ -245,6 +245,7 @@ static void reset_with_output()
     CK(cudaDeviceReset());
 }
 
+// The answers for any device are also those of NVIDIA's runtime 13.0 on an H100.
 enum Devices { ANY, CPU_ONLY };
 
 static const struct Scenario {
@@ -260,9 +261,9 @@ static const struct Scenario {
     {"last_moment", [] {}, ANY, 0, "1 static;"},
     {"fork_before_start", fork_before_start, ANY, 0, "1 child;1 parent;"},
     {"fork_after_start", fork_after_start, ANY, 0,
-     "1 parent;3 3 3 3 3 3 3 3 3 3 3 3 0 cudaErrorInitializationError in child;1000 added;2 "
+     "1 parent;3 3 3 3 3 3 0 3 3 3 3 3 0 cudaErrorInitializationError in child;1000 added;2 "
      "parent;"},
-    {"fork_among_threads", fork_among_threads, CPU_ONLY, 0, "1 parent;"},
+    {"fork_among_threads", fork_among_threads, ANY, 0, "1 parent;"},
     {"exit_with_queue", exit_with_queue, ANY, 0, ""},
     {"exit_with_spinning_kernel", exit_with_spinning_kernel, CPU_ONLY, 0, ""},
     {"exit_while_main_waits", exit_while_main_waits, CPU_ONLY, 7, ""},

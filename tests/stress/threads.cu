@@ -247,6 +247,23 @@ static void fault_under_threads()
     CK(cudaDeviceReset());
 }
 
+// The runtime does not take another context in its place.
+static void lose_current_context()
+{
+    CUcontext context;
+    CUdeviceptr address;
+    void *memory;
+    CK(cuCtxCreate(&context, 0, 0));
+    on_threads(1, [=](int) { CK(cuCtxDestroy(context)); });
+    EQ(cuMemAlloc(&address, 4), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    EQ(cudaMalloc(&memory, 4), cudaErrorDeviceUninitialized);
+    cudaGetLastError();
+    CK(cudaSetDevice(0));
+
+    on_threads(1, [](int) { CK(cudaDeviceReset()); });
+    EQ(read_word(new_word()), 0);
+}
+
 // CUDA leaves the following undefined. Here a call works, or says that its context or handle is
 // gone.
 
@@ -319,6 +336,7 @@ int main(int count, char **arguments)
     read_arguments(count, arguments);
     setenv("HEDDLE_CPU_DEVICES", "3", false);
     everything_at_once();
+    lose_current_context();
     if (!is_cpu_device())
         return done();
     launch_during([](CUlibrary library) { CK(cuLibraryUnload(library)); });
