@@ -3,14 +3,21 @@
 
 #include <sanitizer/lsan_interface.h>
 
+void *__interceptor_malloc(size_t size);
 void *__interceptor_memalign(size_t alignment, size_t size);
 void __interceptor_free(void *block);
 size_t __interceptor_malloc_usable_size(void *block);
 
 void *heap_take(size_t size, size_t alignment, const void *site)
 {
-    (void)site;
-    return __interceptor_memalign(alignment, size);
+    if (!site)
+        __lsan_disable();
+    // Only the first may be called while the sanitizer starts.
+    void *block = alignment <= _Alignof(max_align_t) ? __interceptor_malloc(size)
+                                                     : __interceptor_memalign(alignment, size);
+    if (!site)
+        __lsan_enable();
+    return block;
 }
 
 void heap_give_back(void *block)
