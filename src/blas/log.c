@@ -1,4 +1,5 @@
 // The log of calls.
+#include "base/shortage.h"
 #include "blas/handle.h"
 
 #include <pthread.h>
@@ -17,8 +18,9 @@ Status cublasLoggerConfigure(int isOn, int toStdout, int toStderr, const char *p
 {
     FILE *file = NULL;
     if (isOn && path && *path && !(file = fopen(path, "ae"))) {
+        bool is_short = is_shortage(errno);
         complain("cublasLoggerConfigure cannot write to %s: %m", path);
-        return CUBLAS_STATUS_INVALID_VALUE;
+        return is_short ? CUBLAS_STATUS_ALLOC_FAILED : CUBLAS_STATUS_INVALID_VALUE;
     }
     pthread_mutex_lock(&lock);
     if (logger.files[2])

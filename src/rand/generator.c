@@ -105,6 +105,22 @@ static CUresult move_position(const Generator *generator, bool from_start, uint6
                          ARGUMENTS(&position, &from_start, &distance));
 }
 
+// States that have moved on without their position would repeat or skip numbers. So if the kernel
+// cannot be queued, the host waits and does its work.
+static CUresult advance_position(const Generator *generator, uint64_t distance, bool is_captured)
+{
+    CUresult result = move_position(generator, false, distance);
+    if (result != CUDA_ERROR_OUT_OF_MEMORY || is_captured)
+        return result;
+    CUstream stream = generator->queue.stream;
+    CUdeviceptr address = (CUdeviceptr)generator->memory;
+    uint64_t position;
+    TRY(driver.cuStreamSynchronize(stream));
+    TRY(driver.cuMemcpyDtoHAsync(&position, address, sizeof position, stream));
+    position += distance;
+    return driver.cuMemcpyHtoDAsync(address, &position, sizeof position, stream);
+}
+
 static CUresult seed_states(const Generator *generator, size_t table_bytes)
 {
     Job job = {0};
@@ -137,10 +153,10 @@ static CUresult seed(Generator *generator, bool is_captured)
     size_t table_bytes;
     if (!find_table(generator, &table_bytes))
         return CUDA_ERROR_OUT_OF_MEMORY;
-    bool is_first = !generator->memory;
-    if (is_first)
+    if (!generator->memory)
         TRY(allocate(generator, table_bytes));
-    TRY((is_first && is_captured ? seed_aside : seed_states)(generator, table_bytes));
+    TRY((!generator->was_seeded && is_captured ? seed_aside : seed_states)(generator, table_bytes));
+    generator->was_seeded = true;
     generator->needs_seeding = generator->needs_offset = false;
     return CUDA_SUCCESS;
 }
@@ -175,14 +191,14 @@ static CUresult fill(Generator *generator, Distribution distribution, Job job, b
     if (is_quasi(generator)) {
         job.lanes = sobol_lanes(generator, job.count);
         TRY(run(generator, routine, kernel, &job, job.lanes * generator->dimensions));
-        return move_position(generator, false, job.count);
+        return advance_position(generator, job.count, is_captured);
     }
 
     uint64_t turn = engines[generator->engine].turn;
     for (uint64_t left = job.count; left > 0; left -= job.count) {
         job.count = generator->on_host ? min_u64(left, HOST_ROUNDS * turn * job.lanes) : left;
         TRY(run(generator, routine, kernel, &job, min_u64(job.lanes, job.count / turn + 2)));
-        TRY(move_position(generator, false, job.count));
+        TRY(advance_position(generator, job.count, is_captured));
         job.out = (char *)job.out + job.count * slot_bytes(generator, distribution);
     }
     return CUDA_SUCCESS;
@@ -201,7 +217,8 @@ static CUresult fill_in_order(Generator *generator, Distribution distribution, J
         TRY(driver.cuEventCreate(&generator->finished, CU_EVENT_DISABLE_TIMING));
     TRY(driver.cuStreamWaitEvent(stream, generator->finished, 0));
     TRY(fill(generator, distribution, job, false));
-    return driver.cuEventRecord(generator->finished, stream);
+    return driver.cuEventRecord(generator->finished, stream) ? driver.cuStreamSynchronize(stream)
+                                                             : CUDA_SUCCESS;
 }
 
 CUresult generator_fill(Generator *generator, Distribution distribution, Job job)

@@ -26,7 +26,7 @@ typedef struct curandGenerator_st {
     uint64_t seed, offset;
     curandOrdering_t ordering;
     unsigned dimensions;
-    bool needs_seeding, needs_offset;
+    bool needs_seeding, needs_offset, was_seeded;
 
     char *memory; // the position, the states and, on a device, the table; NULL until first seeded
     const void *table;
