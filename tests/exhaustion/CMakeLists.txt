@@ -18,6 +18,9 @@ function(exhaustion_sweep name)
     add_dependencies(test-programs exhaust-${name})
     add_test(NAME exhaustion/${name} COMMAND exhaust-${name})
     heddle_stress_test(exhaustion/${name}-whole exhaust-${name} --slow)
+    # A sanitizer's dlopen does not search where its caller's would.
+    set_tests_properties(exhaustion/${name} exhaustion/${name}-whole PROPERTIES
+        ENVIRONMENT HEDDLE_HOME=${PROJECT_BINARY_DIR})
 endfunction()
 
 exhaustion_sweep(driver SOURCES driver.c graphs.c memory.c LIBRARIES heddle-driver)

@@ -117,6 +117,8 @@ static void blas_handles(void)
     BLAS(cublasLtMatmulPreferenceCreate(&preference));
     BLAS(cublasLtMatrixTransformDescCreate(&transform, CUDA_R_32F));
     BLAS(cublasXtCreate(&xt));
+    BLAS(cublasLoggerConfigure(true, false, false, "/dev/null"));
+    BLAS(cublasLoggerConfigure(false, false, false, NULL));
     BLAS(cublasXtDestroy(xt));
     BLAS(cublasLtMatrixTransformDescDestroy(transform));
     BLAS(cublasLtMatmulPreferenceDestroy(preference));
@@ -178,7 +180,8 @@ static void generate(curandRngType_t type, bool is_on_host, float *values, size_
 {
     curandGenerator_t generator;
     RAND((is_on_host ? curandCreateGeneratorHost : curandCreateGenerator)(&generator, type));
-    RAND(curandGenerateUniform(generator, values, count));
+    RAND(curandGenerateUniform(generator, values, count / 2));
+    RAND(curandGenerateUniform(generator, values + count / 2, count / 2));
     CALL(cudaDeviceSynchronize());
     RAND(curandDestroyGenerator(generator));
 }
@@ -187,15 +190,18 @@ static void random_numbers(void)
 {
     enum { COUNT = 64 };
     static const curandRngType_t types[] = {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_QUASI_SOBOL32};
-    float *values = new_floats(COUNT, 0), on_host[COUNT], expected[COUNT_OF(types)][COUNT];
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        generate(types[i], true, expected[i], COUNT);
+    float *on_device = new_floats(COUNT_OF(types) * COUNT, 0);
+    float on_host[COUNT_OF(types) * COUNT], expected[COUNT];
     begin();
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        generate(types[i], false, values, COUNT);
-        generate(types[i], true, on_host, COUNT);
+        generate(types[i], false, on_device + i * COUNT, COUNT);
+        generate(types[i], true, on_host + i * COUNT, COUNT);
+    }
+    shortage_end();
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        generate(types[i], true, expected, COUNT);
         for (size_t j = 0; j < COUNT; j++)
-            CHECK(values[j] == expected[i][j] && on_host[j] == expected[i][j]);
+            CHECK(on_device[i * COUNT + j] == expected[j] && on_host[i * COUNT + j] == expected[j]);
     }
     finish();
 }

@@ -84,12 +84,13 @@ typedef struct Request {
     bool is_loaders;
 } Request;
 
-// glibc 2.36 does not survive a refusal when the loader allocates a thread's variables, for which
-// code calls it directly, or late in dlmopen.
-static bool may_refuse_in(Party party, const void *frame)
+// glibc does not survive every refusal to its loader. It exits if it has no memory for a thread's
+// variables, for which code calls the loader directly, or for a C++ library's unique symbols, and
+// it may hang after dlmopen. So OpenBLAS and oneDNN always load.
+static bool loader_survives(Party called, const void *site)
 {
-    Dl_info called;
-    return party != PARTY_LOADER && !(dladdr(frame, &called) && called.dli_saddr == dlmopen);
+    const char *caller = basename(object_at(site)->l_name);
+    return called != PARTY_LOADER && !strstr(caller, "-blas") && !strstr(caller, "-dnn");
 }
 
 static Request trace_request(const void *caller)
@@ -105,7 +106,7 @@ static Request trace_request(const void *caller)
     for (Party called = party; i < count; i++, called = party) {
         party = party_at(frames[i]);
         request.is_loaders |= party == PARTY_LOADER;
-        if (party == PARTY_HEDDLE && (!request.is_loaders || may_refuse_in(called, frames[i - 1])))
+        if (party == PARTY_HEDDLE && (!request.is_loaders || loader_survives(called, frames[i])))
             request.site = frames[i];
         if (party != PARTY_C_LIBRARY && party != PARTY_LOADER)
             break;
