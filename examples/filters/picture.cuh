@@ -4,6 +4,7 @@
 #include <Magick++.h>
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
@@ -101,7 +102,9 @@ inline void write_picture(const std::filesystem::path &path, Picture &picture)
     std::ofstream file(draft, std::ios::binary);
     file.write(static_cast<const char *>(bytes.data()), std::streamsize(bytes.length()));
     file.close();
-    if (!file)
-        throw std::system_error(errno, std::generic_category());
-    rename(draft, path);
+    if (!file || std::rename(draft.c_str(), path.c_str()) != 0) {
+        int error = errno;
+        std::remove(draft.c_str());
+        throw std::system_error(error, std::generic_category());
+    }
 }

@@ -106,6 +106,10 @@ class Filters(ExampleTest):
         self.assertIn("No such file", self.refusal("missing.png"))
         self.assertIn("the original", self.refusal("kept.png"))
         self.assertIn("must end in", self.refusal("cut.png", "out.gif"))
+        self.make("whole.png", lambda x, y: [x, y, 0, 255])
+        (self.folder / "folder.png").mkdir()
+        self.assertIn("Is a directory", self.refusal("whole.png", "folder.png"))
+        self.assertEqual(list(self.folder.glob("*.part")), [])
 
 
 if __name__ == "__main__":
