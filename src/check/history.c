@@ -60,10 +60,26 @@ void history_release(Buffer *buffer)
     free(history);
 }
 
+static _Atomic uint64_t *marks_of(const MarkPage *page)
+{
+    return atomic_load_explicit(page, memory_order_acquire);
+}
+
 static Mark load_mark(const MarkPage *page, unsigned index)
 {
-    _Atomic uint64_t *marks = atomic_load_explicit(page, memory_order_acquire);
+    _Atomic uint64_t *marks = marks_of(page);
     return (Mark){.bits = marks ? atomic_load_explicit(&marks[index], memory_order_relaxed) : 0};
+}
+
+// How many of `count` marks, from the first on, are equal to `mark`.
+static unsigned count_equal(const MarkPage *page, unsigned first, unsigned count, Mark mark)
+{
+    _Atomic uint64_t *marks = marks_of(page);
+    unsigned equal = marks ? 0 : count;
+    while (equal < count &&
+           atomic_load_explicit(&marks[first + equal], memory_order_relaxed) == mark.bits)
+        equal++;
+    return equal;
 }
 
 static void add_page(MarkPage *page)
@@ -76,16 +92,17 @@ static void add_page(MarkPage *page)
 }
 
 // The same site may write a word's bytes one by one.
-static void store_mark(MarkPage *page, unsigned index, Mark old, Mark mark)
+static void replace_marks(MarkPage *page, unsigned first, unsigned count, Mark old, Mark mark)
 {
-    if (!*page && page_count < MAX_PAGES)
+    if (!marks_of(page) && page_count < MAX_PAGES)
         add_page(page);
     Mark both = mark;
     both.bytes = old.bytes;
     if (both.bits == old.bits)
         mark.bytes |= old.bytes;
-    if (*page && mark.bits != old.bits)
-        atomic_store_explicit(&(*page)[index], mark.bits, memory_order_relaxed);
+    _Atomic uint64_t *marks = mark.bits != old.bits ? marks_of(page) : NULL;
+    for (unsigned i = first; marks && i < first + count; i++)
+        atomic_store_explicit(&marks[i], mark.bits, memory_order_relaxed);
 }
 
 // One launch's site, or one end of a copy, in one buffer.
@@ -122,22 +139,36 @@ typedef struct Rivals {
     uint32_t reader, writer;
 } Rivals;
 
-// A read stays until one comes that follows it.
-static void visit_word(const Visitor *visitor, uint64_t word, unsigned bytes, Rivals *rivals)
+// Visits these bytes of a word, and of up to `most` - 1 more that have the same past, as neighbours
+// mostly do. Returns how many. A read stays until one comes that follows it.
+static unsigned visit_words(const Visitor *visitor, uint64_t word, uint64_t most, unsigned bytes,
+                            Rivals *rivals)
 {
     History *history = &visitor->history[(word - visitor->first_word) / PAGE_WORDS];
     unsigned index = (word - visitor->first_word) % PAGE_WORDS;
     Mark own = visitor->stamp, read = load_mark(&history->reads, index),
          write = load_mark(&history->writes, index);
     own.bytes = bytes;
+    unsigned more = min_u64(most, PAGE_WORDS - index) - 1;
+    more = count_equal(&history->reads, index + 1, more, read);
+    more = count_equal(&history->writes, index + 1, more, write);
     if (races_with(visitor, own, write))
         rivals->writer = write.trace;
     if (visitor->writes && races_with(visitor, own, read))
         rivals->reader = read.trace;
     if (visitor->writes)
-        store_mark(&history->writes, index, write, own);
+        replace_marks(&history->writes, index, 1 + more, write, own);
     else if (is_known(visitor, read))
-        store_mark(&history->reads, index, read, own);
+        replace_marks(&history->reads, index, 1 + more, read, own);
+    return 1 + more;
+}
+
+// Visits the first bytes of a range that have one past, and returns how many they are.
+static uint64_t visit_stretch(const Visitor *visitor, uint64_t start, uint64_t end, Rivals *rivals)
+{
+    uint64_t skipped = start % WORD_BYTES, size = min_u64(WORD_BYTES - skipped, end - start);
+    uint64_t most = size == WORD_BYTES ? (end - start) / WORD_BYTES : 1;
+    return size * visit_words(visitor, start / WORD_BYTES, most, low_bits(size) << skipped, rivals);
 }
 
 static Report race_in(const Buffer *buffer, uint64_t address)
@@ -155,27 +186,62 @@ static uint32_t trace_number(const Event *event)
     return *number;
 }
 
+static void judge_lane(const Event *event, const Buffer *buffer, unsigned lane, Rivals rivals)
+{
+    if (rivals.writer && event->site->event == CPU_EVENT_STORE && stores_what_is_there(event, lane))
+        rivals.writer = 0;
+    if (!rivals.reader && !rivals.writer)
+        return;
+    Report race = race_in(buffer, address_of(event, lane));
+    race.actors[0] = actor_of(event, lane);
+    race.traces[0] = trace_numbered(rivals.writer ? rivals.writer : rivals.reader);
+    report_finding(event->runner, &race);
+}
+
+// Lanes from `first` up to `end`, which follow one another in memory and use all of their bytes.
+static void check_neighbours(const Event *event, const Visitor *visitor, const Buffer *buffer,
+                             unsigned first, unsigned end)
+{
+    uint64_t start = address_of(event, first), bytes = event->site->bytes;
+    for (uint64_t offset = 0, total = (end - first) * bytes, size; offset < total; offset += size) {
+        Rivals rivals = {0};
+        size = visit_stretch(visitor, start + offset, start + total, &rivals);
+        for (uint64_t i = offset / bytes;
+             (rivals.reader || rivals.writer) && i * bytes < offset + size; i++)
+            judge_lane(event, buffer, first + i, rivals);
+    }
+}
+
+static void check_lane(const Event *event, const Visitor *visitor, const Buffer *buffer,
+                       unsigned lane)
+{
+    uint64_t address = address_of(event, lane), word = address / WORD_BYTES;
+    Rivals rivals = {0};
+    for (uint64_t bytes = bytes_that_count(event->site) << address % WORD_BYTES; bytes;
+         bytes >>= WORD_BYTES, word++)
+        if (bytes & low_bits(WORD_BYTES))
+            visit_words(visitor, word, 1, bytes & low_bits(WORD_BYTES), &rivals);
+    judge_lane(event, buffer, lane, rivals);
+}
+
 void history_check_access(const Event *event, Buffer *buffer, LaneMask lanes)
 {
     const CpuSite *site = event->site;
+    const uint64_t *addresses = event->operands[0];
     Visitor visitor = new_visitor(&event->runner->launch->turn, buffer, trace_number(event),
                                   site->event != CPU_EVENT_LOAD);
     visitor.stamp.is_atomic = is_strong(site);
-    EACH_LANE (lane, site->is_uniform ? lanes & -lanes : lanes) {
-        uint64_t address = address_of(event, lane), word = address / WORD_BYTES;
-        Rivals rivals = {0};
-        for (uint64_t bytes = bytes_that_count(site) << address % WORD_BYTES; bytes;
-             bytes >>= WORD_BYTES, word++)
-            if (bytes & low_bits(WORD_BYTES))
-                visit_word(&visitor, word, bytes & low_bits(WORD_BYTES), &rivals);
-        if (rivals.writer && site->event == CPU_EVENT_STORE && stores_what_is_there(event, lane))
-            rivals.writer = 0;
-        if (!rivals.reader && !rivals.writer)
-            continue;
-        Report race = race_in(buffer, address);
-        race.actors[0] = actor_of(event, lane);
-        race.traces[0] = trace_numbered(rivals.writer ? rivals.writer : rivals.reader);
-        report_finding(event->runner, &race);
+    // Lanes that share a word may differ in whether they race.
+    bool is_whole = site->bytes >= WORD_BYTES && bytes_that_count(site) == low_bits(site->bytes);
+    for (uint64_t rest = site->is_uniform ? lanes & -lanes : lanes; rest;) {
+        unsigned first = trailing_zeros(rest), end = first + 1;
+        while (is_whole && rest >> end & 1 && addresses[end] == addresses[end - 1] + site->bytes)
+            end++;
+        if (end - first > 1)
+            check_neighbours(event, &visitor, buffer, first, end);
+        else
+            check_lane(event, &visitor, buffer, first);
+        rest &= ~low_bits(end);
     }
 }
 
@@ -185,9 +251,8 @@ static void check_range(const Visitor *visitor, const Trace *trace, const Buffer
 {
     bool is_reported = false;
     for (uint64_t address = start, size; address < end; address += size) {
-        size = min_u64(WORD_BYTES - address % WORD_BYTES, end - address);
         Rivals rivals = {0};
-        visit_word(visitor, address / WORD_BYTES, low_bits(size) << address % WORD_BYTES, &rivals);
+        size = visit_stretch(visitor, address, end, &rivals);
         if (is_reported || (!rivals.reader && !rivals.writer))
             continue;
         Report race = race_in(buffer, address);

@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
-#include <vector>
 
 __global__ void increment(int *values)
 {
@@ -20,9 +19,9 @@ __global__ void increment(int *values)
 // Each thread's last block overruns its memory.
 static void threads()
 {
-    std::vector<std::thread> all;
-    for (int i = 0; i < 16; i++)
-        all.emplace_back([] {
+    std::thread all[16];
+    for (std::thread &thread : all)
+        thread = std::thread([] {
             for (int round = 0; round < 20; round++) {
                 int *values = zeros(255);
                 nvtxRangePushA("round");

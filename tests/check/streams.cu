@@ -134,6 +134,14 @@ static void in_bytes(int offset)
     set_bytes<<<1, COUNT, 0, b>>>((char *)data + offset, 2);
 }
 
+// The parts meet within a word, past the first page of the checker's marks.
+static void in_parts(int overlap)
+{
+    char *bytes = unwritten<char>(10000);
+    CK(cudaMemsetAsync(bytes, 1, 5001 + overlap, a));
+    CK(cudaMemsetAsync(bytes + 5001, 2, 4999, b));
+}
+
 static int pageable[COUNT];
 
 // clang-format off
@@ -168,6 +176,10 @@ static const std::map<std::string, void (*)()> cases = {
     {"atomics",             [] { count_up<<<1, 1, 0, a>>>(data), count_up<<<1, 1, 0, b>>>(data); }},
     {"racy bytes",          [] { in_bytes(2); }},
     {"neighbouring bytes",  [] { in_bytes(1); }},
+    {"racy parts",          [] { in_parts(1); }},
+    {"parts",               [] { in_parts(0); }},
+    {"racy last word",      [] { cudaMemsetAsync(data + COUNT - 1, 1, 4, a), read(b); }},
+    {"next word",           [] { cudaMemsetAsync(results + COUNT, 1, 4, a), read(b); }},
     {"racy threads",        [] { in_threads(true); }},
     {"threads",             [] { in_threads(false); }},
     {"racy after many",     [] { through_many_streams(true), write(a), read(b); }},

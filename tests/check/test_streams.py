@@ -19,6 +19,8 @@ class Streams(CheckTest):
         for case in self.output("./program").splitlines():
             with self.subTest(case):
                 is_racy = case.startswith("racy")
+                # Two accesses at the same instant may miss each other.
+                self.environment["HEDDLE_THREADS"] = "1" if is_racy else "2"
                 process, results = self.check("--hang-seconds=0", "./program", case, status=is_racy)
                 self.assertEqual(process.stdout, "ok\n")
                 self.assertEqual(bool(results), is_racy)

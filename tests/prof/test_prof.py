@@ -12,6 +12,17 @@ from support import HEDDLE, ToolTest
 
 HERE = Path(__file__).resolve().parent
 SCRIPT = '// </td><script>alert("é & ü")</script>'
+OVERLAPPING = """
+__global__ void load(const float *in, float4 *out) {
+    out[threadIdx.x] = *(const float4 *)(in + threadIdx.x);
+}
+int main() {
+    float4 *data;
+    cudaMalloc(&data, 2048);
+    load<<<1, 32>>>((float *)data, data + 64);
+    return cudaDeviceSynchronize();
+}
+"""
 
 
 class Page(HTMLParser):
@@ -117,6 +128,12 @@ class Prof(ToolTest):
 
         result, _ = self.profile("./program", "crash", status=128 + signal.SIGABRT)
         self.assertIn("void add<float>", result.stderr)
+
+    def test_misaligned_loads_waste_nothing(self):
+        self.compile(self.write("overlapping.cu", OVERLAPPING), "-o", "program")
+        result, trace = self.profile("./program")
+        self.assertTrue(any(line["requests"] for line in trace["lines"]))
+        self.assertIn("No line wastes", result.stderr)
 
     def test_mistakes(self):
         self.assertIn("--time-only", self.output(HEDDLE, "prof", "--help"))

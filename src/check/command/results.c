@@ -9,7 +9,6 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 const KindText KINDS[] = {
 #define KIND(id, name, description) {name, description},
@@ -167,7 +166,7 @@ static void read_findings(Reader *reader, Results *results, const char *path)
 
 Results read_results(Arena *arena, const Watched *watched)
 {
-    char *folder = getcwd(NULL, 0);
+    char *folder = realpath(".", NULL);
     Reader reader = {arena, arena_printf(arena, "%s/lines", watched->folder),
                      arena_printf(arena, "%s/", folder ? folder : "."), &(Map){0}, NULL};
     free(folder);
