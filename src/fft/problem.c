@@ -108,6 +108,21 @@ static cufftResult embed(Problem *problem, End end, const struct Embedding *embe
     return CUFFT_SUCCESS;
 }
 
+// Whether some dimension's step ends within the span of those whose steps are no longer.
+static bool may_overlap(const Problem *problem, End end)
+{
+    const uint64_t *strides = problem->strides[end];
+    for (unsigned d = 0; d < DIMENSIONS; d++) {
+        uint64_t span = 0;
+        for (unsigned inner = 0; inner < DIMENSIONS; inner++)
+            if (inner != d && strides[inner] <= strides[d])
+                span += (stored_length(problem, end, inner) - 1) * strides[inner];
+        if (stored_length(problem, end, d) > 1 && strides[d] <= span)
+            return true;
+    }
+    return false;
+}
+
 cufftResult problem_from_request(Problem *problem, const Request *request)
 {
     if (request->rank < 1 || request->rank > MAX_RANK || !request->has_lengths ||
@@ -124,6 +139,9 @@ cufftResult problem_from_request(Problem *problem, const Request *request)
             pack(problem, end);
         else
             TRY(embed(problem, end, &request->embeddings[end]));
+    // All but the last of its passes work in the input.
+    if (problem->kind == COMPLEX_TO_REAL && problem->rank > 1 && may_overlap(problem, IN))
+        return refuse_feature("overlapping input in a 2-D or 3-D transform from complex to real");
     return CUFFT_SUCCESS;
 }
 

@@ -42,6 +42,11 @@ void bad_descriptions()
     EQ(cufftPlanMany(&plan, 1, n, n, 1, 8, nullptr, 1, 8, CUFFT_C2C, 2), CUFFT_INVALID_VALUE);
     EQ(cufftPlanMany(&plan, 1, n, n, 0, 8, n, 1, 8, CUFFT_C2C, 2), CUFFT_INVALID_VALUE);
     EQ(cufftPlanMany(&plan, 1, n, n, 1, 8, n, 1, -8, CUFFT_C2C, 2), CUFFT_INVALID_VALUE);
+    int narrow_rows[] = {8, 4}, half_rows[] = {8, 5};
+    EQ(cufftPlanMany(&plan, 2, n, narrow_rows, 1, 64, n, 1, 64, CUFFT_C2R, 1), CUFFT_NOT_SUPPORTED);
+    EQ(cufftPlanMany(&plan, 2, n, half_rows, 1, 39, n, 1, 64, CUFFT_C2R, 2), CUFFT_NOT_SUPPORTED);
+    CK(cufftPlanMany(&plan, 2, n, half_rows, 2, 1, n, 1, 64, CUFFT_C2R, 2));
+    CK(cufftDestroy(plan));
     EQ(cufftEstimate1d(-1, CUFFT_C2C, 1, &size), CUFFT_INVALID_SIZE);
 
     CK(cufftCreate(&plan));
