@@ -51,6 +51,8 @@ llvm_query(HEDDLE_LLVM_VERSION --version)
 llvm_query(HEDDLE_LLVM_BIN_DIR --bindir)
 llvm_query(HEDDLE_LLVM_INCLUDE_DIR --includedir)
 llvm_query(HEDDLE_LLVM_LIBRARY --link-shared --libfiles)
+# On Debian that is a link, of the -dev package. A run path to it would hide the true dependency.
+file(REAL_PATH ${HEDDLE_LLVM_LIBRARY} HEDDLE_LLVM_LIBRARY)
 string(REGEX MATCH "^[0-9]+" HEDDLE_LLVM_MAJOR ${HEDDLE_LLVM_VERSION})
 if(NOT HEDDLE_CLANG) # a cross build names its own
     set(HEDDLE_CLANG ${HEDDLE_LLVM_BIN_DIR}/clang)
