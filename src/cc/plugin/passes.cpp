@@ -92,24 +92,6 @@ void redirect_host_uses(GlobalVariable &shadow)
     }
 }
 
-// Clang registers a file's kernels after its static objects are made, and so removes them before
-// those are destroyed. Any static object of the program or library may launch them.
-void register_kernels_first(Module &module)
-{
-    enum { PRIORITY = 100 }; // the last of those that programs may not use
-    const GlobalVariable *constructors = module.getNamedGlobal("llvm.global_ctors");
-    const Function *registration = module.getFunction("__cuda_module_ctor");
-    if (!constructors || !registration)
-        return;
-    for (Value *item : constructors->getInitializer()->operands()) {
-        auto *entry = cast<Constant>(item);
-        Value *priority = entry->getOperand(0);
-        if (entry->getOperand(1) == registration)
-            return entry->handleOperandChange(priority,
-                                              ConstantInt::get(priority->getType(), PRIORITY));
-    }
-}
-
 void mark_managed(GlobalVariable &variable)
 {
     LLVMContext &context = variable.getContext();
@@ -276,8 +258,6 @@ void before_optimisation(Module &module)
         forget_uses_by_host(module);
         define_missing_virtuals(module);
     }
-    if (!is_device)
-        register_kernels_first(module);
     if (is_module)
         unmangle_static_variables(module);
     if (is_debugged)
