@@ -90,6 +90,7 @@ static CUresult make_references(CUmodule module)
         image->is_in_module = true;
         module->variables.addresses[(*each)->index] = (uintptr_t)image;
     }
+    object_make_newest(module);
     return CUDA_SUCCESS;
 }
 

@@ -57,6 +57,14 @@ void object_delete(void *handle)
     type->newest_spare = object;
 }
 
+void object_make_newest(void *handle)
+{
+    Object *object = handle;
+    HOLD(&lock);
+    LIST_REMOVE(object, link);
+    LIST_INSERT_HEAD(&object->context->objects, object, link);
+}
+
 void objects_delete_all(CUcontext context)
 {
     while (!LIST_EMPTY(&context->objects))

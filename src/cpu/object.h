@@ -30,6 +30,9 @@ void *object_new(ObjectType *type, CUcontext context);
 // Accepts NULL.
 void object_delete(void *handle);
 
+// For an object that deletes others of its context, which were made after it.
+void object_make_newest(void *handle);
+
 // The newest goes first.
 void objects_delete_all(CUcontext context);
 

@@ -2,8 +2,8 @@
 #include "cpu/program.h"
 
 #include "cpu/device.h"
-#include "cpu/image.h"
 #include "cpu/memory.h"
+#include "cpu/object.h"
 #include "cpu/tool.h"
 
 #include <inttypes.h>
@@ -121,10 +121,10 @@ void variables_release(Variables *variables, const PtxModule *ptx, bool are_mana
 {
     for (uint32_t i = 0; variables->addresses && i < ptx->variables.count; i++) {
         void *address = (void *)variables->addresses[i];
-        if (!is_reference(ptx->variables.items[i]))
-            memory_free(address, are_managed ? MEMORY_MANAGED : MEMORY_VARIABLE);
-        else if (is_image(address)) // an ending context deletes references before their module
+        if (is_reference(ptx->variables.items[i]))
             object_delete(address);
+        else
+            memory_free(address, are_managed ? MEMORY_MANAGED : MEMORY_VARIABLE);
     }
     storage_free(variables->storage);
     free(variables->addresses);
