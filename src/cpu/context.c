@@ -142,6 +142,7 @@ static CUresult destroy(CUcontext context)
 {
     REQUIRE(object_is(context, &context_type), INVALID_CONTEXT);
     close_context(context);
+    context->references = 0;
     stack.count -= top_of_stack() == context;
     object_delete(context);
     return CUDA_SUCCESS;

@@ -24,4 +24,6 @@ void cpu_device_bind(DriverTable *table)
 #define CU_CALL(name, version, ...) table->name = cpu_##name ? call_##name : NULL;
 #include <heddle/driver/functions.def>
     table->launch_native = call_launch_native;
+    // The runtime asks this before each of its calls, and it uses nothing that a context owns.
+    table->cuCtxGetId = cpu_cuCtxGetId;
 }
