@@ -9,12 +9,20 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 // Where a handle is valid: in one context, until a module is unloaded or a device is reset.
 typedef struct Scope {
     unsigned long long context_id;
     unsigned generation;
 } Scope;
+
+// The function to which a kernel was last resolved in a context.
+typedef struct Instance {
+    CUcontext context;
+    CUfunction function;
+    struct Instance *next;
+} Instance;
 
 typedef struct Symbol {
     SymbolInfo info;
@@ -26,7 +34,7 @@ typedef struct Symbol {
     Resolved resolved;
 
     // For searches, which hold only the registry's.
-    _Atomic CUfunction function;
+    Instance *instances;
     void *_Atomic managed; // where host code reaches a __managed__ variable
     atomic_uint managed_generation;
 } Symbol;
@@ -135,8 +143,11 @@ static void release_module(Module *module)
         registry_forget_handles();
         driver()->cuLibraryUnload(module->library);
     }
-    for (Symbol *symbol; (symbol = module->symbols); free(symbol))
+    for (Symbol *symbol; (symbol = module->symbols); free(symbol)) {
         module->symbols = symbol->next;
+        for (Instance *instance; (instance = symbol->instances); free(instance))
+            symbol->instances = instance->next;
+    }
     free(module);
 }
 
@@ -294,6 +305,20 @@ static bool same_scope(Scope a, Scope b)
     return a.context_id == b.context_id && a.generation == b.generation;
 }
 
+static Status note_instance(Symbol *kernel, CUfunction function)
+{
+    CUcontext context = current_context();
+    lock_registry();
+    Instance **link = &kernel->instances;
+    while (*link && (*link)->context != context)
+        link = &(*link)->next;
+    Instance *instance = *link ? *link : (*link = calloc(1, sizeof **link));
+    if (instance)
+        *instance = (Instance){context, function, instance->next};
+    unlock_registry();
+    return instance ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
 static Status bring_into_scope(Symbol *symbol, Scope scope)
 {
     if (same_scope(symbol->scope, scope))
@@ -307,10 +332,10 @@ static Status bring_into_scope(Symbol *symbol, Scope scope)
     // Again at a symbol's first use, since a handler from before main() runs too late.
     if (!symbol->scope.generation)
         TRY(watch_for_exit(symbol->module));
+    if (symbol->info.kind == SYMBOL_KERNEL)
+        TRY(note_instance(symbol, resolved.function));
     symbol->resolved = resolved;
     symbol->scope = scope;
-    if (symbol->info.kind == SYMBOL_KERNEL)
-        symbol->function = resolved.function;
     return cudaSuccess;
 }
 
@@ -406,11 +431,16 @@ Status registry_find_kernel_handle(const void *host, CUkernel *kernel)
 
 const void *registry_host_of(CUfunction function)
 {
+    // The handle of a context that has ended may by now be another kernel's.
+    const char *name;
+    if (driver()->cuFuncGetName(&name, function) != CUDA_SUCCESS)
+        return NULL;
     const void *host = NULL;
     lock_registry();
     EACH_SYMBOL (symbol)
-        if (function && symbol->function == function)
-            host = symbol->info.host;
+        for (const Instance *instance = symbol->instances; instance; instance = instance->next)
+            if (instance->function == function && strcmp(symbol->info.name, name) == 0)
+                host = symbol->info.host;
     unlock_registry();
     return host;
 }

@@ -47,7 +47,7 @@ Status registry_find_managed(const void *shadow, void **pointer);
 // The handle of a kernel that holds in every context.
 Status registry_find_kernel_handle(const void *host, CUkernel *kernel);
 
-// The host address of a kernel that was last resolved to this function, or NULL.
+// The host address of a kernel that was resolved to this function, or NULL.
 const void *registry_host_of(CUfunction function);
 
 // After a device was reset.

@@ -119,6 +119,22 @@ struct Worker {
         return 0;
     }
 
+    // Meanwhile threads on other devices resolve the same kernel.
+    u32 describe_node(u32 amount)
+    {
+        cudaGraph_t graph;
+        cudaGraphNode_t node;
+        void *arguments[] = {&word, &amount};
+        cudaKernelNodeParams given = {(void *)add, 1, 1, 0, arguments, nullptr}, found;
+        CK(cudaGraphCreate(&graph, 0));
+        CK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &given));
+        CK(cudaStreamSynchronize(stream));
+        CK(cudaGraphKernelNodeGetParams(node, &found));
+        INSIST(found.func == given.func);
+        CK(cudaGraphDestroy(graph));
+        return 0;
+    }
+
     u32 use_graph(u32) { return add_through_graph(stream, word), 2; }
     u32 use_module(u32) { return add_through_module(stream, word), 1; }
     u32 use_library(u32) { return add_through_library(stream, word), 1; }
@@ -133,12 +149,13 @@ struct Worker {
 
     void run(long step_count)
     {
-        u32 (Worker::*const steps[])(u32) = {&Worker::launch,      &Worker::launch_with_attribute,
-                                             &Worker::call_back,   &Worker::fork_and_join,
-                                             &Worker::allocate,    &Worker::replace_stream,
-                                             &Worker::use_graph,   &Worker::copy_through_pool,
-                                             &Worker::use_module,  &Worker::use_variable,
-                                             &Worker::use_library, &Worker::make_mistake};
+        u32 (Worker::*const steps[])(u32) = {&Worker::launch,       &Worker::launch_with_attribute,
+                                             &Worker::call_back,    &Worker::fork_and_join,
+                                             &Worker::allocate,     &Worker::replace_stream,
+                                             &Worker::use_graph,    &Worker::copy_through_pool,
+                                             &Worker::use_module,   &Worker::use_variable,
+                                             &Worker::use_library,  &Worker::make_mistake,
+                                             &Worker::describe_node};
         u32 sum = 0, random = number;
         for (long i = 0; i < step_count; i++) {
             random = mix(random);
