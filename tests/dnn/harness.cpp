@@ -4,6 +4,12 @@
 #include <cstring>
 #include <dlfcn.h>
 
+#ifdef __aarch64__ // where G++ 12 has no _Float16
+using Half = __fp16;
+#else
+using Half = _Float16;
+#endif
+
 cudnnHandle_t handle;
 bool is_heddle;
 std::string context;
@@ -137,7 +143,7 @@ void Tensor::set(const Values &to)
             values[i] = stored[offsets[i]] = decltype(gap)(to[i]);
         OK(cudaMemcpy(memory, stored.data(), span * sizeof gap, cudaMemcpyHostToDevice));
     };
-    form.is_half ? upload(_Float16(GAP)) : upload(GAP);
+    form.is_half ? upload(Half(GAP)) : upload(GAP);
 }
 
 void Tensor::prepare(Blend blend)
@@ -158,7 +164,7 @@ Values Tensor::get() const
         bool gaps_are_kept = stored == std::vector<decltype(gap)>(span, gap);
         EXPECT(gaps_are_kept);
     };
-    form.is_half ? download(_Float16(GAP)) : download(GAP);
+    form.is_half ? download(Half(GAP)) : download(GAP);
     return got;
 }
 

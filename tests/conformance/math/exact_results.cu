@@ -24,6 +24,16 @@ template <class T> __host__ __device__ int remquo_bits(T x, T y)
     return isnan(remquo(x, y, &quotient)) ? 0 : quotient % 8;
 }
 
+// For 0 and NaN, CUDA gives INT_MIN, and Arm's C library other numbers.
+template <class T> __host__ __device__ int cuda_ilogb(T x)
+{
+#ifndef __CUDA_ARCH__
+    if (x == 0 || isnan(x))
+        return INT_MIN;
+#endif
+    return ilogb(x);
+}
+
 template <class T> __host__ __device__ T whole_part(T x)
 {
     modf(x, &x);
@@ -40,7 +50,7 @@ template <class T> __host__ __device__ T whole_part(T x)
     X(sqrt(x)) X(logb(x)) X(copysign(x, y)) X(fdim(x, y)) X(fmin(x, y) + 0) X(fmax(x, y) + 0)      \
     X(min(x, y) + 0) X(max(x, y) + 0) X(fma(x, y, z)) X(nextafter(x, y)) X(fmod(x, y))             \
     X(remainder(x, y)) X(remquo_bits(x, y)) X(modf(x, &z)) X(whole_part(x)) X(frexp(x, &n))        \
-    X(frexp_exponent(x)) X(ilogb(x)) X(ldexp(x, int(FITTING(y, 1e9))))                             \
+    X(frexp_exponent(x)) X(cuda_ilogb(x)) X(ldexp(x, int(FITTING(y, 1e9))))                        \
     X(scalbn(x, int(FITTING(y, 1e9)))) X(scalbln(x, long(FITTING(y, 1e18))))                       \
     X(lrint(FITTING(x, 1e18))) X(llrint(FITTING(x, 1e18)))                                         \
     X(lround(FITTING(x, 1e18))) X(llround(FITTING(x, 1e18))) X(bool(signbit(x))) X(isnan(x))       \
