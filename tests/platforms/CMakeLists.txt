@@ -3,5 +3,5 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     return()
 endif()
 
-add_test(NAME platforms/x86
-    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_x86.py $<TARGET_FILE:random-kernels>)
+add_test(NAME platforms/x86 COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_x86.py
+    $<TARGET_FILE:random-kernels> $<TARGET_FILE:heddle-codegen>)
