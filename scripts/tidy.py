@@ -18,6 +18,7 @@ EXAMPLE_PACKAGES = ("GraphicsMagick++", "ompi-c")
 
 # These exist to test the dialect that only the plugin accepts, and clang-tidy cannot load it.
 DIALECT_TESTS = {
+    "every_interface.cu",
     "groups_with_atomics_and_pipelines.cu",
     "nvcc_dialect.cu",
     "shared_object_with_empty_constructor.cu",

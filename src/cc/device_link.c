@@ -119,10 +119,11 @@ static Containers gather(Linker *linker, Words *entries)
                 VEC_PUSH(arena, entries, *entry);
         for (size_t at = 0; at < unit->code.size;) {
             Container container;
+            Image image;
             ContainerStatus status =
                 container_open(&container, unit->code.data + at, unit->code.size - at);
             if (status == CONTAINER_OK)
-                status = container_pick(&container, IMAGE_RELOCATABLE_PTX, 0, &(Image){0});
+                status = container_pick(&container, IMAGE_RELOCATABLE_PTX, 0, &image);
             if (status != CONTAINER_OK)
                 bail_out(arena->bailout, "'%s' %s", unit->origin, container_status_text(status));
             if (!holds(containers, container))

@@ -3,5 +3,7 @@ __device__ int total;
 
 extern "C" __global__ void add_target()
 {
+#ifdef __CUDA_ARCH__
     atomicAdd(&total, __CUDA_ARCH__);
+#endif
 }
