@@ -104,8 +104,10 @@ CUresult owner_note(Owner *owner)
 CUresult owner_push(Owner owner)
 {
     unsigned long long id;
-    if (!owner.context || driver.cuCtxGetId(owner.context, &id) || id != owner.id)
-        return CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    CUresult result =
+        owner.context ? driver.cuCtxGetId(owner.context, &id) : CUDA_ERROR_INVALID_CONTEXT;
+    if (result || id != owner.id)
+        return result == CUDA_ERROR_OUT_OF_MEMORY ? result : CUDA_ERROR_CONTEXT_IS_DESTROYED;
     return driver.cuCtxPushCurrent(owner.context);
 }
 
