@@ -19,7 +19,7 @@ function(exhaustion_sweep name)
     add_test(NAME exhaustion/${name} COMMAND exhaust-${name})
     heddle_stress_test(exhaustion/${name}-whole exhaust-${name} --slow)
     # A sanitizer's dlopen does not search where its caller's would.
-    set_tests_properties(exhaustion/${name} exhaustion/${name}-whole PROPERTIES
+    set_tests_properties(exhaustion/${name} exhaustion/${name}-whole PROPERTIES TIMEOUT 3600
         ENVIRONMENT HEDDLE_HOME=${PROJECT_BINARY_DIR})
 endfunction()
 

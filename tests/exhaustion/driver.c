@@ -1,9 +1,11 @@
 // Sweeps the driver API. The scenarios here are those of contexts, code, launches and streams.
 #include "driver.h"
 
+#include "harness/heap.h"
 #include "kernels.h"
 
 #include "base/file.h"
+#include "cpu/object.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +17,7 @@ enum { WORD_COUNT = 16 };
 
 Bench bench_open(void)
 {
-    Bench bench;
+    Bench bench = {0};
     CALL(cuInit(0));
     CALL(cuCtxCreate(&bench.context, NULL, 0, 0));
     CALL(cuModuleLoadData(&bench.module, KERNELS));
@@ -42,19 +44,29 @@ Bench bench_open_warm(void)
     return bench;
 }
 
+static bool is_undeleted(const void *object)
+{
+    return ((const Object *)object)->type;
+}
+
+// The driver lists all its objects, so one that it has lost is no lost block.
+static bool is_all_back(CUcontext fresh, size_t default_pools)
+{
+    enum { FRESH_OBJECTS = 2 }; // the context and its default stream
+    size_t available, total;
+    CALL(cuMemGetInfo(&available, &total));
+    return available == total &&
+           heap_count_alike(fresh, is_undeleted) <= FRESH_OBJECTS + default_pools;
+}
+
 void bench_close(Bench bench)
 {
-    size_t available, total;
     CHECK(cuCtxDestroy(bench.context) == CUDA_SUCCESS);
     shortage_end();
     CALL(cuCtxCreate(&bench.context, NULL, 0, 0));
-    // A graph that was destroyed while it ran lets go of its memory on another thread.
-    for (useconds_t pause = 1000; pause < 1000 * 1000; usleep(pause *= 2)) {
-        CALL(cuMemGetInfo(&available, &total));
-        if (available == total)
-            break;
-    }
-    CHECK(available == total);
+    // A graph that was destroyed while it ran is deleted on another thread.
+    for (useconds_t pause = 1000; !is_all_back(bench.context, bench.default_pools); pause *= 2)
+        CHECK(pause < 4 * 1000 * 1000 && usleep(pause) == 0);
     CALL(cuCtxDestroy(bench.context));
 }
 

@@ -9,7 +9,8 @@ typedef struct Bench {
     CUcontext context;
     CUmodule module;
     CUstream stream;
-    uint32_t *word; // the first of some zeroed ones, which the host and kernels both use
+    uint32_t *word;       // the first of some zeroed ones, which the host and kernels both use
+    size_t default_pools; // that the scenario has used, and that last for ever
 } Bench;
 
 Bench bench_open(void);
@@ -18,7 +19,7 @@ Bench bench_open(void);
 // begins.
 Bench bench_open_warm(void);
 
-// Checks that all device memory has come back.
+// Checks that all device memory has come back, and that no object is left.
 void bench_close(Bench bench);
 
 CUresult launch(Bench bench, const char *kernel, unsigned blocks, CUstream stream, uint32_t number);

@@ -58,9 +58,14 @@ static void finish(void)
 {
     size_t available, total;
     void *everything;
+    int device;
     CALL(cudaDeviceSynchronize());
     shortage_end();
-    CALL(cudaDeviceReset());
+    CALL(cudaGetDeviceCount(&device));
+    while (device--) {
+        CALL(cudaSetDevice(device));
+        CALL(cudaDeviceReset());
+    }
     CALL(cudaMemGetInfo(&available, &total));
     if (available < total && cudaMalloc(&everything, total) == cudaSuccess)
         CALL(cudaFree(everything));
@@ -128,6 +133,23 @@ static void blas_handles(void)
     finish();
 }
 
+static void blas_on_two_devices(void)
+{
+    enum { N = 8 };
+    float *a = new_floats(N * N, 2), *b = new_floats(N * N, 3), *c = new_floats(N * N, 1);
+    const float one = 1, zero = 0;
+    cublasXtHandle_t xt;
+    begin();
+    BLAS(cublasXtCreate(&xt));
+    BLAS(cublasXtDeviceSelect(xt, 2, (int[]){0, 1}));
+    BLAS(cublasXtSetBlockDim(xt, N / 2));
+    BLAS(cublasXtSgemm(xt, CUBLAS_OP_N, CUBLAS_OP_N, N, N, N, &one, a, N, b, N, &zero, c, N));
+    check_all(c, N * N, 6 * N);
+    BLAS(cublasXtDestroy(xt));
+    finish();
+    point_at_private_environment();
+}
+
 // The transform of an impulse is flat.
 static void transform_impulse(int length)
 {
@@ -150,6 +172,40 @@ static void fft(void)
 static void fft_kernels(void)
 {
     transform_impulse(16);
+}
+
+static cudaError_t capture_transform(cufftHandle plan, cudaStream_t stream, float *values,
+                                     cudaGraph_t *graph)
+{
+    CALL(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    cufftResult result =
+        cufftExecC2C(plan, (cufftComplex *)values, (cufftComplex *)values, CUFFT_FORWARD);
+    cudaError_t end = cudaStreamEndCapture(stream, graph);
+    CHECK(!result || (result == CUFFT_ALLOC_FAILED && end == cudaErrorStreamCaptureInvalidated));
+    return result ? cudaErrorMemoryAllocation : end;
+}
+
+static void captured_fft(void)
+{
+    enum { LENGTH = 16 };
+    float *values = new_floats(2 * LENGTH, 0);
+    cufftHandle plan;
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t exec;
+    values[0] = values[1] = 3;
+    CALL(cudaStreamCreate(&stream));
+    FFT(cufftPlan1d(&plan, LENGTH, CUFFT_C2C, 1));
+    FFT(cufftSetStream(plan, stream));
+    begin();
+    CALL(capture_transform(plan, stream, values, &graph));
+    CALL(cudaGraphInstantiateWithFlags(&exec, graph, 0));
+    CALL(cudaGraphLaunch(exec, stream));
+    check_all(values, 2 * LENGTH, 3);
+    CALL(cudaGraphExecDestroy(exec));
+    CALL(cudaGraphDestroy(graph));
+    FFT(cufftDestroy(plan));
+    finish();
 }
 
 static void fft_on_two_devices(void)
@@ -245,6 +301,22 @@ static void dnn(void)
     finish();
 }
 
+#define MAKE_AND_DESTROY(Kind)                       \
+    cudnn##Kind##Descriptor_t made##Kind;            \
+    DNN(cudnnCreate##Kind##Descriptor(&made##Kind)); \
+    DNN(cudnnDestroy##Kind##Descriptor(made##Kind))
+
+static void dnn_descriptors(void)
+{
+    shortage_begin();
+    MAKE_AND_DESTROY(Activation);
+    MAKE_AND_DESTROY(Dropout);
+    MAKE_AND_DESTROY(LRN);
+    MAKE_AND_DESTROY(OpTensor);
+    MAKE_AND_DESTROY(Pooling);
+    MAKE_AND_DESTROY(ReduceTensor);
+}
+
 static void compiling(void)
 {
     nvrtcProgram program;
@@ -266,6 +338,7 @@ static void compiling(void)
     NVRTC(nvrtcDestroyProgram(&program));
 }
 
+#define TWO_DEVICES .setting = "HEDDLE_CPU_DEVICES=2"
 #define PORTABLE .setting = "HEDDLE_DISABLE=native"
 
 int main(int argc, char **argv)
@@ -274,12 +347,15 @@ int main(int argc, char **argv)
         SCENARIO(blas, .is_slow = true),
         {"blas_kernels", blas, "HEDDLE_OPENBLAS=none", .is_slow = true},
         SCENARIO(blas_handles),
+        SCENARIO(blas_on_two_devices, TWO_DEVICES, .is_slow = true),
         SCENARIO(fft),
+        SCENARIO(captured_fft),
         SCENARIO(fft_kernels, PORTABLE, .is_slow = true),
-        SCENARIO(fft_on_two_devices, .setting = "HEDDLE_CPU_DEVICES=2"),
+        SCENARIO(fft_on_two_devices, TWO_DEVICES),
         SCENARIO(random_numbers, .is_slow = true),
         SCENARIO(dnn, .is_slow = true),
         {"dnn_kernels", dnn, PORTABLE, .is_slow = true},
+        SCENARIO(dnn_descriptors),
         SCENARIO(compiling, .is_slow = true),
     };
     return sweep_main(argc, argv, scenarios, COUNT_OF(scenarios));

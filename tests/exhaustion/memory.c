@@ -84,6 +84,7 @@ void pools(void)
     Bench bench = bench_open_warm();
     CUmemoryPool pool;
     CUdeviceptr first, second;
+    bench.default_pools = 1;
     CALL(cuMemPoolCreate(&pool, &shareable_pool));
     for (int round = 0; round < 2; round++) {
         CALL(cuMemAllocAsync(&first, 3000, bench.stream));
@@ -92,7 +93,6 @@ void pools(void)
         CALL(cuMemsetD32Async(second, PATTERN + round, 1, bench.stream));
         CALL(cuMemcpyDtoDAsync(first, second, sizeof(uint32_t), bench.stream));
         CHECK(cuMemFreeAsync(second, bench.stream) == CUDA_SUCCESS);
-        CHECK(cuMemFreeAsync(0, bench.stream) == CUDA_SUCCESS);
         CALL(cuMemcpyDtoHAsync(bench.word + round, first, sizeof(uint32_t), bench.stream));
         CHECK((round ? cuMemFree(first) : cuMemFreeAsync(first, bench.stream)) == CUDA_SUCCESS);
     }

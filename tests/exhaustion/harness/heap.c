@@ -132,3 +132,14 @@ bool heap_has_leak(const void *frames, bool explains)
     }
     return has_leak;
 }
+
+size_t heap_count_alike(const void *example, bool (*counts)(const void *block))
+{
+    const void *site = live_block(example)->site;
+    size_t count = 0;
+    pthread_mutex_lock(&lock);
+    for (const Block *block = blocks; site && block < blocks + block_count; block++)
+        count += block->site == site && !block->is_freed && counts(block->start);
+    pthread_mutex_unlock(&lock);
+    return count;
+}

@@ -59,7 +59,15 @@ Site site_of(const void *return_address)
     return site;
 }
 
-typedef enum Party { PARTY_TEST, PARTY_C_LIBRARY, PARTY_LOADER, PARTY_HEDDLE, PARTY_OTHER } Party;
+typedef enum Party {
+    PARTY_C_LIBRARY,
+    PARTY_LOADER,
+    PARTY_SANITIZER,
+    // The first three only act for the rest.
+    PARTY_HEDDLE,
+    PARTY_TEST,
+    PARTY_OTHER,
+} Party;
 
 static Party party_at(const void *address)
 {
@@ -68,7 +76,7 @@ static Party party_at(const void *address)
         Party party;
     } libraries[] = {{"libheddle-", PARTY_HEDDLE},
                      {"libc.so", PARTY_C_LIBRARY},
-                     {"libasan.so", PARTY_C_LIBRARY},
+                     {"libasan.so", PARTY_SANITIZER},
                      {"ld-linux", PARTY_LOADER}};
     const struct link_map *object = object_at(address);
     if (object && !*object->l_name)
@@ -97,29 +105,43 @@ static Request trace_request(const void *caller)
 {
     Request request = {0};
     Party party = is_watching ? party_at(caller) : PARTY_TEST;
-    if (party != PARTY_C_LIBRARY && party != PARTY_LOADER)
+    if (party >= PARTY_HEDDLE)
         return (Request){.site = party == PARTY_HEDDLE ? caller : NULL};
     void *frames[48];
     int count = backtrace(frames, COUNT_OF(frames)), i = 0;
     while (i < count && frames[i] != caller)
         i++;
-    for (Party called = party; i < count; i++, called = party) {
+    for (Party called = party; i < count; i++) {
         party = party_at(frames[i]);
         request.is_loaders |= party == PARTY_LOADER;
         if (party == PARTY_HEDDLE && (!request.is_loaders || loader_survives(called, frames[i])))
             request.site = frames[i];
-        if (party != PARTY_C_LIBRARY && party != PARTY_LOADER)
+        if (party >= PARTY_HEDDLE)
             break;
+        if (party != PARTY_SANITIZER)
+            called = party;
     }
     return request;
+}
+
+// Under a sanitizer each piece of an arena is a request, and parsing makes hundreds in a row.
+static bool is_worth_a_run(const void *site)
+{
+    enum { MANY = 32 };
+    static const void *_Atomic latest;
+    static atomic_uint repeats;
+    if (atomic_exchange(&latest, site) != site)
+        repeats = 0;
+    unsigned count = ++repeats;
+    return count < MANY || count % MANY == 0;
 }
 
 static bool refuses(Request request, int error)
 {
     if (!is_short || !request.site)
         return false;
-    unsigned number = ++shortage->request_count;
-    if (shortage->lasts ? number < shortage->first : number != shortage->first)
+    bool is_chosen = is_worth_a_run(request.site) && ++shortage->request_count == shortage->first;
+    if (!is_chosen && !(shortage->lasts && shortage->refusal_count))
         return false;
     Site site = site_of(request.site);
     if (shortage->refusal_count++ == 0)
@@ -134,7 +156,7 @@ static bool refuses(Request request, int error)
 #define THIS_REQUEST trace_request(__builtin_return_address(0))
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses)
 
 // The heap
 
@@ -274,4 +296,4 @@ INTERPOSED int fcntl(int file, int command, ...)
     return REAL(fcntl)(file, command, optional);
 }
 
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses)

@@ -22,7 +22,7 @@ typedef struct Shortage {
     Site first_site;
 } Shortage;
 
-void requests_init(Shortage *shortage);
+void requests_init(Shortage *shared);
 
 // Starts counting requests, and noting which blocks are Heddle's.
 void shortage_begin(void);

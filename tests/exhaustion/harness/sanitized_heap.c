@@ -20,18 +20,25 @@ void *heap_take(size_t size, size_t alignment, const void *site)
     return block;
 }
 
-void heap_give_back(void *block)
+void heap_give_back(void *start)
 {
-    __interceptor_free(block);
+    __interceptor_free(start);
 }
 
-size_t heap_size_of(void *block)
+size_t heap_size_of(void *start)
 {
-    return __interceptor_malloc_usable_size(block);
+    return __interceptor_malloc_usable_size(start);
 }
 
 bool heap_has_leak(const void *frames, bool explains)
 {
     (void)frames, (void)explains; // it searches the stack anyway, and always explains
     return __lsan_do_recoverable_leak_check();
+}
+
+// This heap keeps no sites.
+size_t heap_count_alike(const void *example, bool (*counts)(const void *block))
+{
+    (void)example, (void)counts;
+    return 0;
 }

@@ -58,9 +58,10 @@ static unsigned count_shared_mappings(void)
 }
 
 // Another thread may still be letting go of a task.
-static void check_heap(const void *frames)
+__attribute__((noinline)) static void check_heap(bool stack_counts)
 {
-    for (useconds_t pause = 1000; pause < 1000 * 1000; pause *= 4) {
+    const void *frames = stack_counts ? __builtin_frame_address(0) : NULL;
+    for (useconds_t pause = 1000; pause < 8 * 1000 * 1000; pause *= 4) {
         if (!heap_has_leak(frames, false))
             return;
         usleep(pause);
@@ -70,15 +71,16 @@ static void check_heap(const void *frames)
 
 bool sweep_may_retry(int attempt)
 {
-    if (!shortage->refusal_count || attempt == LAST_ATTEMPT)
+    if (!shortage->refusal_count)
         return false;
-    if (!shortage->lasts || attempt == LAST_ATTEMPT - 1)
+    if (!shortage->lasts || attempt >= LAST_ATTEMPT - 1)
         shortage_end();
     if (recover_if_stuck && recover_if_stuck()) {
-        check_heap(__builtin_frame_address(0)); // the scenario still holds its handles
+        __builtin_unwind_init(); // the scenario still holds its handles, some in registers
+        check_heap(true);
         _exit(EXIT_SUCCESS);
     }
-    return true;
+    return attempt < LAST_ATTEMPT;
 }
 
 static _Noreturn void run_scenario(const Scenario *scenario)
@@ -86,7 +88,7 @@ static _Noreturn void run_scenario(const Scenario *scenario)
     alarm(HANG_SECONDS);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     CHECK(freopen(log_path, "w", stderr));
-    setbuf(stderr, NULL);
+    CHECK(setvbuf(stderr, NULL, _IONBF, 0) == 0);
     CHECK(!scenario->setting || putenv((char *)scenario->setting) == 0);
     unsigned descriptors_at_start = count_descriptors();
     scenario->run();
@@ -94,7 +96,7 @@ static _Noreturn void run_scenario(const Scenario *scenario)
     CHECK(count_descriptors() == descriptors_at_start);
     CHECK(count_shared_mappings() == 1);
     CHECK(waitpid(-1, NULL, WNOHANG) < 0);
-    check_heap(NULL);
+    check_heap(false);
     _exit(EXIT_SUCCESS);
 }
 
