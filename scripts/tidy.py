@@ -18,9 +18,11 @@ EXAMPLE_PACKAGES = ("GraphicsMagick++", "ompi-c")
 
 # These exist to test the dialect that only the plugin accepts, and clang-tidy cannot load it.
 DIALECT_TESTS = {
+    "endurance.cu",
     "every_interface.cu",
     "groups_with_atomics_and_pipelines.cu",
     "nvcc_dialect.cu",
+    "plugin.cu",
     "shared_object_with_empty_constructor.cu",
     "texture_references.cu",
 }

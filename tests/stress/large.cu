@@ -2,6 +2,7 @@
 // one needs 5 GiB of memory.
 #include "stress.h"
 
+#include <cerrno>
 #include <climits>
 #include <sys/mman.h>
 
@@ -121,6 +122,8 @@ static void check_whole(u8 *bytes)
     // Windows on the same pages stand in for a second array, which would double the memory.
     const u64 window = 64 << 20, span = (size / window + 1) * window;
     FILE *file = tmpfile();
+    if (!file)
+        return FAIL_AT(__LINE__, "no temporary file: %s", strerror(errno));
     CK(ftruncate(fileno(file), window));
     u8 *host = (u8 *)mmap(nullptr, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (u64 at = 0; at < span; at += window)

@@ -15,7 +15,6 @@ extern "C" __attribute__((visibility("hidden"))) int atexit(void (*handler)()) n
 #endif
 
 static __device__ unsigned calls;
-static __device__ __align__(512) unsigned ballast[1 << 14];
 static texture<unsigned> step;
 
 __global__ void count()
@@ -50,21 +49,21 @@ extern "C" unsigned count_call()
 
 // The library's static objects may use its kernels, both when it is loaded and when it is closed.
 static struct Static {
-    unsigned *last_count = nullptr;
+    unsigned *last_count = nullptr, *step_memory = nullptr;
 
     Static()
     {
         const unsigned one = 1;
-        void *address;
-        check(cudaMemcpyToSymbol(ballast, &one, sizeof one));
-        check(cudaGetSymbolAddress(&address, ballast));
-        check(cudaBindTexture(nullptr, step, address, sizeof one));
+        check(cudaMallocAsync(&step_memory, sizeof one, nullptr));
+        check(cudaMemcpy(step_memory, &one, sizeof one, cudaMemcpyHostToDevice));
+        check(cudaBindTexture(nullptr, step, step_memory, sizeof one));
         count_call();
     }
     ~Static()
     {
         if (last_count)
             *last_count = count_call();
+        check(cudaFreeAsync(step_memory, nullptr)); // which does not wait for a kernel in flight
     }
 } static_object;
 

@@ -279,6 +279,8 @@ static void check(const Scenario &scenario)
     setenv("SCENARIO", scenario.name, true);
     std::string command = "exec /proc/" + std::to_string(getpid()) + "/exe", output;
     FILE *pipe = popen((command + (is_full_size ? " full" : "")).c_str(), "r");
+    if (!pipe)
+        return FAIL_AT(__LINE__, "%s could not start", scenario.name);
     for (int letter; (letter = getc(pipe)) != EOF;)
         output += (char)letter;
     int status = pclose(pipe);

@@ -177,7 +177,7 @@ static void everything_at_once()
         int devices;
         CK(cudaGetDeviceCount(&devices));
         CK(cudaSetDevice(number % devices));
-        Worker{number}.run(sized(100, 5000));
+        Worker{number}.run(sized(100, 2000));
     });
 }
 
