@@ -19,6 +19,7 @@ add_custom_command(OUTPUT ${published} DEPENDS ${fetch} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E make_directory ${HEDDLE_PRIVATE_DIR}/licences
     COMMAND ${CMAKE_COMMAND} -E copy ${downloads}/python3-scipy.copyright
         ${downloads}/librocrand-dev.copyright ${HEDDLE_PRIVATE_DIR}/licences)
+add_custom_target(rand-downloads DEPENDS ${published}) # so that they can be fetched first
 set(tables ${CMAKE_CURRENT_BINARY_DIR}/tables.c ${include}/curand_mtgp32dc_p_11213.h)
 add_custom_command(OUTPUT ${tables} DEPENDS tables.py ${published} VERBATIM
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tables.py ${downloads} ${tables})
