@@ -6,6 +6,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+enum { CACHE_LINE_BYTES = 64 };
+
 // `alignment` is a power of two.
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {

@@ -1,5 +1,5 @@
 // Suspension points. What is live across one is in the frame already (simt/frame.h), so a group
-// only notes where it stopped and why. cpu/block_schedule.c decides when it goes on.
+// only notes where it stopped and why. cpu/kernel/block_schedule.c decides when it goes on.
 #include "codegen/emitter.h"
 
 static Ref live_lanes_address(Emitter *e)

@@ -1,10 +1,10 @@
 // The life of contexts, and each thread's stack of them.
 #include "cpu/context.h"
 
-#include "cpu/memory.h"
-#include "cpu/output.h"
-#include "cpu/scheduler.h"
-#include "cpu/stream.h"
+#include "cpu/kernel/output.h"
+#include "cpu/memory/memory.h"
+#include "cpu/queue/scheduler.h"
+#include "cpu/queue/stream.h"
 
 enum { MAX_STACKED_CONTEXTS = 256 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cpu/device.h"
-#include "cpu/heap.h"
+#include "cpu/memory/heap.h"
 #include "cpu/object.h"
-#include "cpu/task.h"
+#include "cpu/queue/task.h"
 
 // A thread with a stale handle may still take these, so they outlast the context.
 typedef struct ContextLocks {

@@ -1,10 +1,10 @@
 // Initialisation, and what the devices say about themselves.
 #include "cpu/device.h"
 
-#include "cpu/block.h"
-#include "cpu/code.h"
 #include "cpu/context.h"
-#include "cpu/scheduler.h"
+#include "cpu/kernel/block.h"
+#include "cpu/module/code.h"
+#include "cpu/queue/scheduler.h"
 
 #include <limits.h>
 #include <stdio.h>

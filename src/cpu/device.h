@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cpu/entry.h"
-#include "cpu/host.h"
+#include "cpu/machine/host.h"
 
 enum {
     COMPUTE_CAPABILITY = 80,

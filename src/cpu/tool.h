@@ -3,8 +3,8 @@
 
 #include "abi/native.h"
 #include "abi/probe.h"
-#include "cpu/fault.h"
-#include "cpu/memory.h"
+#include "cpu/machine/fault.h"
+#include "cpu/memory/memory.h"
 #include "ptx/module.h"
 
 typedef struct CpuTool {

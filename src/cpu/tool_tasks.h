@@ -1,7 +1,7 @@
 // Tells a tool of things when their turn in a stream has come.
 #pragma once
 
-#include "cpu/task.h"
+#include "cpu/queue/task.h"
 #include "cpu/tool.h"
 
 // A marker, or if a tool watches memory, a task that tells it that the range is now in use, or no

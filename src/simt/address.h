@@ -31,5 +31,3 @@ static inline AddressTerm address_term(const IrInst *address, unsigned i)
 
 // How many bytes lie between the addresses of neighbouring lanes, or one of the above.
 uint64_t address_spacing(const IrInst *address);
-
-enum { CACHE_LINE_BYTES = 64 };

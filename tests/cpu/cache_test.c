@@ -1,5 +1,5 @@
 // The disk cache of kernels: whatever state it is in, the answer is right.
-#include "cpu/code.h"
+#include "cpu/module/code.h"
 #include "scenario.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // The allocator behind addresses, slabs and the kernels' heap, against a plain array of owners.
-#include "cpu/extents.h"
+#include "cpu/memory/extents.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // Reads the limits of control groups from folders that are laid out as Linux's are.
 #include "scenario.h"
 
-#include "cpu/quota.h"
+#include "cpu/machine/quota.h"
 
 static void put(const char *path, const char *text)
 {
