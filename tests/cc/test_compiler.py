@@ -172,6 +172,19 @@ class Options(ToolTest):
         stretches = re.split(r"\bbra\b", self.read("a.ptx"))
         self.assertEqual(max(stretch.count("ld.global") for stretch in stretches), 4)
 
+    def test_a_loop_over_a_row_has_two_copies_and_may_get_more(self):
+        self.write(
+            "a.cu",
+            """__global__ void k(const int *starts, const double *p, double *out) {
+                double sum = 0;
+                for (int i = starts[threadIdx.x]; i < starts[threadIdx.x + 1]; i++) sum += p[i];
+                out[threadIdx.x] = sum;
+            }""",
+        )
+        self.compile("-ptx", "a.cu")
+        self.assertEqual(len(re.findall(r"ld\.global\.[bf]64", self.read("a.ptx"))), 2 + 1)
+        self.assertNotIn("nounroll", self.read("a.ptx"))
+
     def test_a_float_is_moved_before_part_of_it_is_stored(self):
         self.write("a.cu", "__global__ void k(double *p, int *q) { *q = __double2loint(*p + 1); }")
         self.compile("-ptx", "a.cu")

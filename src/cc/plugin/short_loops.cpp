@@ -18,6 +18,7 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
 
@@ -112,6 +113,15 @@ void copy_for_full_count(Loop &loop, Analyses analyses)
     addStringMetadataToLoop(&loop, "llvm.loop.unroll.disable", 1);
 }
 
+// Without the empty follow-up, LLVM would forbid the GPU's assembler to unroll the result further.
+void unroll_by(Loop &loop, unsigned copies)
+{
+    LLVMContext &context = loop.getHeader()->getContext();
+    MDNode *followup = MDNode::get(context, MDString::get(context, LLVMLoopUnrollFollowupUnrolled));
+    loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, {followup}));
+    addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", copies);
+}
+
 // Returns whether it changed the loop.
 bool unroll_if_short(Loop &loop, Analyses analyses)
 {
@@ -125,7 +135,7 @@ bool unroll_if_short(Loop &loop, Analyses analyses)
     }
     bool is_uneven = SCEVExprContains(evolution.getBackedgeTakenCount(&loop), is_looked_up);
     if (is_uneven)
-        addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", UNEVEN_LOOP_COPIES);
+        unroll_by(loop, UNEVEN_LOOP_COPIES);
     return is_uneven;
 }
 
