@@ -1,7 +1,9 @@
 // Starts the driver, describes its devices, and sees that a thread has a context.
 #include "library/device.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,8 +37,19 @@ static Device describe(CUdevice ordinal, bool is_cpu)
     };
 }
 
+// Native tasks run our code, and modules last as long as their contexts. So a plugin with a static
+// copy of us stays when it is closed, as our shared libraries do.
+static bool stay_loaded(void)
+{
+    struct link_map *self;
+    return dladdr1(&devices, &(Dl_info){0}, (void **)&self, RTLD_DL_LINKMAP) &&
+           dlopen(self->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 static CUresult start(void)
 {
+    if (!stay_loaded())
+        return CUDA_ERROR_OUT_OF_MEMORY;
     void *library = driver_open(__heddle_tree);
     if (!library)
         return errno == ENOMEM ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_NOT_INITIALIZED;

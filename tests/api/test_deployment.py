@@ -34,6 +34,21 @@ extern "C" int call() {
 }
 """
 
+# Returns how often it has been called, and leaves a library's work in flight.
+BLAS_PLUGIN = """
+#include <cublas_v2.h>
+extern "C" int call() {
+    static int calls;
+    const int n = 1 << 22;
+    const float two = 2;
+    float *x;
+    cublasHandle_t handle;
+    bool works = !cudaMalloc(&x, n * sizeof *x) && !cublasCreate(&handle) &&
+                 !cublasSscal(handle, n, &two, x, 1);
+    return works ? ++calls : -1;
+}
+"""
+
 PLUGIN_HOST = r"""
 #include <dlfcn.h>
 #include <stdio.h>
@@ -135,6 +150,13 @@ class Embedding(ToolTest):
             flags = ["-shared", "-Xcompiler=-fPIC", f"-cudart={runtime}", f"-DSTEP={step}"]
             self.compile(*flags, "plugin.cu", "-o", f"{runtime}.so")
         self.assertEqual(self.output("./host", *["./shared.so", "./static.so"] * 2), "2 10 2 10 ")
+
+    def test_a_plugin_that_has_used_a_static_library_stays(self):
+        self.write("plugin.cu", BLAS_PLUGIN)
+        self.write("host.c", PLUGIN_HOST)
+        self.output("cc", "host.c", "-ldl", "-o", "host")
+        self.compile("-shared", "-Xcompiler=-fPIC", "plugin.cu", "-lcublas_static", "-o", "a.so")
+        self.assertEqual(self.output("./host", "./a.so", "./a.so"), "2 4 ")
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ class Folders(unittest.TestCase):
             with self.subTest(folder):
                 self.assertEqual(used_by(SOURCE / folder) - {folder}, uses)
 
-    def test_each_uses_only_those_above_it(self):
+    def test_each_uses_only_those_above_it(self) -> None:
         above: set[str] = set()
         for folder, uses in documented_uses().items():
             self.assertEqual(uses - above, set(), folder)

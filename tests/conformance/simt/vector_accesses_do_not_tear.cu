@@ -1,5 +1,5 @@
-// A relaxed, volatile or .cg vector of up to 16 bytes is read and written whole. CUB's scans publish
-// a value with its flag in this way.
+// A relaxed, volatile or .cg vector of up to 16 bytes is read and written whole. CUB's scans
+// publish a value with its flag in this way.
 #include "../check.h"
 
 enum { BLOCKS = 8, ROUNDS = 20000, SPREAD = 3 };

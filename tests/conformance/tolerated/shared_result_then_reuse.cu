@@ -1,5 +1,5 @@
-// Kernels that read a block's result from shared memory and reuse the array with no barrier between.
-// They race by CUDA's rules, but programs are full of them, and a GPU gives these answers.
+// Kernels that read a block's result from shared memory and reuse the array with no barrier
+// between. They race by CUDA's rules, but programs are full of them, and a GPU gives these answers.
 #include "../check.h"
 
 #include <algorithm>
