@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 EXAMPLE_PACKAGES = ("GraphicsMagick++", "ompi-c")
+GCC_ONLY_FLAGS = ("-fno-gnu-unique",)
 
 # These exist to test the dialect that only the plugin accepts, and clang-tidy cannot load it.
 DIALECT_TESTS = {
@@ -40,7 +41,7 @@ def compiler_flags(command: str, source: Path) -> list[str] | None:
         words = shlex.split(step)
         if "-c" in words and str(source) in words:
             first = next(i for i, word in enumerate(words) if word.startswith("-"))
-            return [word for word in words[first:] if word != str(source)]
+            return [word for word in words[first:] if word not in (str(source), *GCC_ONLY_FLAGS)]
     return None
 
 

@@ -103,10 +103,11 @@ void copy_for_full_count(Loop &loop, Analyses analyses)
         Value *left = phi.getIncomingValueForBlock(body), *twin = twins.lookup(left);
         phi.addIncoming(twin ? twin : left, full->getHeader());
     }
-    IRBuilder<> builder(test->getTerminator());
+    Instruction *jump = test->getTerminator();
+    IRBuilder<> builder(jump);
     Value *is_full = builder.CreateICmpEQ(repeats, ConstantInt::get(repeats->getType(), trips - 1));
-    ReplaceInstWithInst(test->getTerminator(),
-                        BranchInst::Create(cast<BasicBlock>(twins[entry]), entry, is_full));
+    builder.CreateCondBr(is_full, cast<BasicBlock>(twins[entry]), entry);
+    jump->eraseFromParent();
     dominators.changeImmediateDominator(exit, test);
     evolution.forgetAllLoops();
     fix_trip_count(*full, trips);
