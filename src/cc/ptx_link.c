@@ -55,13 +55,18 @@ static bool is_word_letter(char letter)
     return isalnum((unsigned char)letter) || (letter && strchr("_$%.", letter));
 }
 
+static const char *line_end(const char *at)
+{
+    return at + strcspn(at, "\r\n");
+}
+
 static const char *skip_blanks(const char *at)
 {
     for (const char *end;;)
         if (isspace((unsigned char)*at))
             at++;
         else if (text_after(at, "//"))
-            at = strchrnul(at, '\n');
+            at = line_end(at);
         else if (text_after(at, "/*") && (end = strstr(at + 2, "*/")))
             at = end + 2;
         else
@@ -191,7 +196,7 @@ static bool read_directive(Linker *linker, const Unit *unit, const char **at)
 {
     const char *rest = *at;
     Bytes token = next_token(&rest);
-    const char *end = strchrnul(rest, '\n');
+    const char *end = line_end(rest);
     if (spells(token, ".version")) {
         char *dot;
         unsigned long major = strtoul(rest, &dot, 10);

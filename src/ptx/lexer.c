@@ -42,13 +42,19 @@ static bool is_word_character(char c)
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || is_digit(c) || c == '_' || c == '$';
 }
 
+// A line ends with LF, CR LF or CR alone.
+static bool ends_line(const char *s)
+{
+    return s[0] == '\n' || (s[0] == '\r' && s[1] != '\n');
+}
+
 static const char *skip_block_comment(Parser *p, const char *s)
 {
     uint32_t lines = 0;
     for (s += 2; s[0] != '*' || s[1] != '/'; s++) {
         if (!*s)
             fail_at_cursor(p, "the comment does not end");
-        lines += *s == '\n';
+        lines += ends_line(s);
     }
     p->cursor_line += lines;
     return s + 2;
@@ -58,9 +64,9 @@ static const char *skip_space(Parser *p, const char *s)
 {
     for (;;) {
         if (*s == ' ' || (*s >= '\t' && *s <= '\r'))
-            p->cursor_line += *s++ == '\n';
+            p->cursor_line += ends_line(s++);
         else if ((s[0] == '/' && s[1] == '/') || (s[0] == '@' && s[1] == '@')) // @@DWARF data
-            s = strchrnul(s, '\n');
+            s += strcspn(s, "\r\n");
         else if (s[0] == '/' && s[1] == '*')
             s = skip_block_comment(p, s);
         else
@@ -92,7 +98,7 @@ static const char *skip_string(Parser *p, const char *s)
 {
     for (; *s != '"'; s++) {
         s += *s == '\\';
-        if (!*s || *s == '\n')
+        if (!*s || ends_line(s))
             fail_at_cursor(p, "the string does not end");
     }
     return s;

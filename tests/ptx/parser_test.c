@@ -143,6 +143,13 @@ static void reads_text_as_editors_and_compilers_save_it(void **state)
     assert_string_equal(ptx_source_path(module, 2), "caf\xc3\xa9 \"\xc3\xa9\".cu");
 }
 
+static void counts_lines_that_end_with_a_return_alone(void **state)
+{
+    const PtxModule *module =
+        parse(state, "// one\r.version 8.0\r.target sm_80\r.entry k() { /* four\r */\r\nret; }\r");
+    assert_int_equal(code_of(module)->line, 6);
+}
+
 static void reads_no_further_than_it_is_told(void **state)
 {
     PtxError error;
@@ -181,6 +188,7 @@ int main(void)
         TEST(scopes_registers_and_labels),
         TEST(takes_modifiers_in_any_order),
         TEST(reads_text_as_editors_and_compilers_save_it),
+        TEST(counts_lines_that_end_with_a_return_alone),
         TEST(reads_no_further_than_it_is_told),
         TEST(links_units_that_are_joined),
     };
