@@ -8,6 +8,7 @@ add_library(heddle-base STATIC
     file.c
     map.c
     process.c
+    rivals.c
     signals.c
     store.c
     text.c

@@ -4,13 +4,11 @@
 #include "cc/prelude.h"
 
 #include "base/depfile.h"
-#include "base/map.h"
+#include "base/rivals.h"
 #include "base/store.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const StoreLayout LISTS = {"prelude-lists", ".d", 16, 512 << 10};
 static const StoreLayout HEADERS = {"preludes", ".pch", 1, 192 << 20};
@@ -63,50 +61,25 @@ static const char *state_of(Arena *arena, const char *path)
                         status.st_ctim.tv_nsec);
 }
 
-// Each end of a path, such as "c/d.h" of "/b/c/d.h", may be how an #include names the file. They
-// are listed under their first part.
-static void add_spellings(Arena *arena, Map *spellings, const char *path)
+static bool is_folder(const char *path)
 {
-    for (const char *end = path; *(end += strspn(end, "/")); end += strcspn(end, "/")) {
-        void **list = map_slot(arena, spellings, end, strcspn(end, "/"));
-        if (!*list)
-            *list = ARENA_NEW(arena, Words);
-        WORDS_ADD(arena, *list, end);
-    }
-}
-
-// A new file in a folder that is searched could hide one of the prelude's, if it has such a name.
-static void add_rivals(Arena *arena, Words *states, DIR *folder, const char *path,
-                       const Map *spellings)
-{
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const Words *names = map_get(spellings, entry->d_name, strlen(entry->d_name));
-        if (!names || *entry->d_name == '.')
-            continue;
-        VEC_EACH (name, names) {
-            const char *rival = arena_printf(arena, "%s/%s", path, *name);
-            if (access(rival, F_OK) == 0)
-                WORDS_ADD(arena, states, *name, state_of(arena, rival));
-        }
-    }
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static StoreKey header_key(Arena *arena, Words command, Words files)
 {
     Words states = {0};
-    Map spellings = {0};
-    VEC_EACH (file, &files) {
+    VEC_EACH (file, &files)
         WORDS_ADD(arena, &states, state_of(arena, *file));
-        add_spellings(arena, &spellings, *file);
-    }
+    Spellings spellings = spellings_of(arena, files);
     VEC_EACH (word, &command) {
         const char *path = path_in(*word);
-        DIR *folder = opendir(path);
-        WORDS_ADD(arena, &states, *word, !folder && *path == '/' ? state_of(arena, path) : NULL);
-        if (folder) {
-            add_rivals(arena, &states, folder, path, &spellings);
-            closedir(folder);
-        }
+        bool is_tool = *path == '/' && !is_folder(path);
+        WORDS_ADD(arena, &states, *word, is_tool ? state_of(arena, path) : NULL);
+        Words rivals = rivals_in(arena, path, &spellings);
+        VEC_EACH (rival, &rivals)
+            WORDS_ADD(arena, &states, *rival, state_of(arena, *rival));
     }
     return store_key(shell_join(arena, states));
 }

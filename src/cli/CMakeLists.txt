@@ -1,4 +1,4 @@
-add_executable(heddle environment.c info.c main.c run.c source.c watch.c)
+add_executable(heddle environment.c info.c main.c manifest.c run.c source.c watch.c)
 target_compile_definitions(heddle PRIVATE HEDDLE_LLVM_VERSION="${HEDDLE_LLVM_VERSION}")
 target_link_libraries(heddle PRIVATE heddle-demangle heddle-driver xxhash)
 set_target_properties(heddle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_BIN_DIR})

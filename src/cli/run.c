@@ -1,11 +1,11 @@
-// `heddle run`. The cache has an entry for each command line: the program, a NUL, and a manifest
-// with the digest of every file that the compiler and the linker read.
+// `heddle run`. The cache has an entry for each command line: the program, a NUL, and its manifest.
 #include "cli/commands.h"
 
 #include "base/depfile.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "base/store.h"
+#include "cli/manifest.h"
 
 #include <err.h>
 #include <fnmatch.h>
@@ -14,12 +14,6 @@
 #include <unistd.h>
 
 static const StoreLayout PROGRAMS = {"programs", "", 4, 128 << 20};
-
-// What the tools read besides their arguments.
-static const char *const VARIABLES[] = {
-    "PATH",         "CPATH",      "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-};
 
 typedef struct Build {
     Arena *arena;
@@ -35,27 +29,13 @@ static StoreKey key_of(Arena *arena, Words compile)
     char here[PATH_MAX];
     if (!getcwd(here, sizeof here))
         err(EXIT_FAILURE, "cannot name the working folder");
-    Words key = {0};
+    Words key = {0}, variables = search_variables(arena);
     WORDS_ADD(arena, &key, here);
-    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
-        WORDS_ADD(arena, &key, VARIABLES[i], getenv(VARIABLES[i]));
+    WORDS_ADD(arena, &variables, "PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
+    VEC_EACH (variable, &variables)
+        WORDS_ADD(arena, &key, *variable, getenv(*variable));
     words_extend(arena, &key, compile);
     return store_key(shell_join(arena, key));
-}
-
-// NULL if the file cannot be read.
-static const char *manifest_line(Arena *arena, const char *path)
-{
-    Arena scratch = {0};
-    Bytes bytes;
-    const char *line = NULL;
-    if (file_try_read(&scratch, path, &bytes)) {
-        XXH128_hash_t hash = XXH3_128bits(bytes.data, bytes.size);
-        line = arena_printf(arena, "%016llx%016llx %s", (unsigned long long)hash.high64,
-                            (unsigned long long)hash.low64, path);
-    }
-    arena_release(&scratch);
-    return line;
 }
 
 static bool is_fresh(Arena *arena, Bytes entry)
@@ -63,27 +43,20 @@ static bool is_fresh(Arena *arena, Bytes entry)
     if (!entry.data)
         return false;
     const char *manifest = (const char *)memrchr(entry.data, '\0', entry.size) + 1;
-    Words lines =
-        text_split(arena, arena_strndup(arena, manifest, entry.data + entry.size - manifest), "\n");
-    VEC_EACH (line, &lines) {
-        const char *now = manifest_line(arena, strchr(*line, ' ') + 1);
-        if (!now || !text_equal(*line, now))
-            return false;
-    }
-    return true;
+    size_t size = entry.data + entry.size - manifest;
+    return manifest_holds(arena, arena_strndup(arena, manifest, size));
 }
 
-// A file that was saved during the build may not be what was compiled.
-static const char *manifest_of(Arena *arena, Words files, struct timespec start)
+// The words of every command that the compiler runs, in which its many options have one form.
+static Words commands_run(const Build *build)
 {
-    Words lines = {0};
-    VEC_EACH (file, &files) {
-        const char *line = manifest_line(arena, *file);
-        if (!line || strchr(line, '\n') || file_changed_since(*file, start))
-            return NULL;
-        WORDS_ADD(arena, &lines, line);
-    }
-    return words_join(arena, lines, "\n");
+    Arena *arena = build->arena;
+    Words dry_run = {0};
+    words_extend(arena, &dry_run, build->command);
+    WORDS_ADD(arena, &dry_run, "--dryrun");
+    int log = memory_file(arena, (Bytes){0});
+    process_run(arena, dry_run, (Redirection){.errors = descriptor_path(arena, log)});
+    return shell_split(arena, descriptor_take(arena, log).data);
 }
 
 static Words files_read(const Build *build, const char *rule, const char *trace)
@@ -121,7 +94,7 @@ static int compile(Build *build)
         bail_out(arena->bailout, "those options make no program to run");
     Words files =
         files_read(build, file_read(arena, rule).data, descriptor_take(arena, trace).data);
-    build->manifest = manifest_of(arena, files, start);
+    build->manifest = manifest_write(arena, files, commands_run(build), start);
     build->program = file_read(arena, program);
     return 0;
 }

@@ -33,6 +33,22 @@ class Run(ToolTest):
             self.run_tool(CC, "-lib", "value.c", "-o", "libvalue.a")
             self.run_tool(HEDDLE, "run", "main.c", "-L.", "-lvalue", status=value)
 
+    def test_a_new_file_that_hides_another_is_an_input(self):
+        self.write("src/main.c", '#warning compiling\n#include "sub/v.h"\nint main() { return V; }')
+        self.environment["CPATH"] = "d"
+        command = [HEDDLE, "run", "src/main.c", "--include-path=a,b b", "-Ie"]
+        for value, folder in enumerate(("d", "e", "b b", "a", "src")):
+            self.write(f"{folder}/sub/v.h", f"#define V {value}")
+            self.run_tool(*command, status=value)
+        self.write("src/sub/unrelated.h", "")
+        self.assertEqual(self.run_tool(*command, status=value).stderr, "")
+
+        self.write("main.c", "int value(void); int main(void) { return value(); }")
+        for value, folder in enumerate(("b b", "a")):
+            self.write("value.c", f"int value(void) {{ return {value}; }}")
+            self.run_tool(CC, "-lib", "value.c", "-o", f"{folder}/libvalue.a")
+            self.run_tool(HEDDLE, "run", "main.c", "-La", "-L", "b b", "-lvalue", status=value)
+
     def test_a_missing_file_is_named(self):
         self.assertIn("'a.cu'", self.run_tool(HEDDLE, "run", "a.cu", status=1).stderr)
         self.write("a.c", "int main(void) {}")
