@@ -1,13 +1,14 @@
 # The everyday commands. CMake does the work.
 #
-#   make          build build/bin/heddle and build/bin/heddle-cc
-#   make run      run the particles example
-#   make test     run the tests; TESTS=REGEX picks some
-#   make stress   run the long tests, which take more time and memory; TESTS=REGEX picks some
-#   make install  install under PREFIX, which is /usr/local unless given; DESTDIR stages
-#   make package  write a .deb and a .tar.gz under build/
-#   make lint     run the formatters and linters
-#   make bench    time Heddle against its peers; bench/README.md has the settings
+#   make            build build/bin/heddle and build/bin/heddle-cc
+#   make run        run the particles example
+#   make test       run the tests; TESTS=REGEX picks some
+#   make stress     run the long tests, which take more time and memory; TESTS=REGEX picks some
+#   make install    install under PREFIX, which is /usr/local unless given; DESTDIR stages
+#   make uninstall  remove it from there
+#   make package    write a .deb and a .tar.gz under build/
+#   make lint       run the formatters and linters
+#   make bench      time Heddle against its peers; bench/README.md has the settings
 #   make clean
 
 BUILD ?= build
@@ -17,8 +18,10 @@ CTEST_FLAGS ?=
 export PREFIX
 
 run_tests = scripts/run-tests "$(BUILD)" $(if $(TESTS),--tests-regex '$(TESTS)') $(CTEST_FLAGS)
+# Not every shell expands the tilde in PREFIX=~/folder.
+expand_prefix = case $$PREFIX in "~" | "~/"*) PREFIX=$$HOME$${PREFIX\#?} ;; esac
 
-.PHONY: all run test stress install package lint bench clean test-programs
+.PHONY: all run test stress install uninstall package lint bench clean test-programs
 .NOTPARALLEL:
 
 all:
@@ -43,11 +46,12 @@ stress: test-programs
 	@scripts/install-packages package package-test
 	@$(run_tests) --build-config stress --label-regex stress
 
-# Not every shell expands the tilde in PREFIX=~/folder.
 install: all
-	@case $$PREFIX in "~" | "~/"*) PREFIX=$$HOME$${PREFIX#?} ;; esac; \
-	    cmake --install "$(BUILD)" --strip --prefix "$$PREFIX" && \
+	@$(expand_prefix); cmake --install "$(BUILD)" --strip --prefix "$$PREFIX" && \
 	    printf 'Installed %s/bin/heddle and heddle-cc\n' "$$DESTDIR$$PREFIX"
+
+uninstall:
+	@$(expand_prefix); scripts/uninstall "$$DESTDIR$$PREFIX"
 
 package: all
 	@scripts/install-packages package

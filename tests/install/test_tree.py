@@ -74,6 +74,15 @@ class Files(InstalledTest):
         programs = [PREFIX / "bin/heddle", PREFIX / "lib/heddle/toolkit/lib64/libcuda.so.1"]
         self.assertNotIn(".symtab", self.output("readelf", "--sections", *programs))
 
+    def test_uninstall_leaves_only_what_is_not_ours(self):
+        copy = self.folder / "it's here"
+        shutil.copytree(PREFIX, copy, symlinks=True, copy_function=os.link)
+        foreign = {self.write(copy / name, "") for name in ("bin/nvcc", "lib/pkgconfig/heddles.pc")}
+        command = ["make", "-C", SOURCE, "uninstall", f"PREFIX={copy}"]
+        self.run_tool(*command)
+        self.assertEqual({path for path in copy.rglob("*") if not path.is_dir()}, foreign)
+        self.assertIn("not installed", self.run_tool(*command, status=2).stderr)
+
     def test_the_licences_that_headers_name_are_given(self):
         given = (PREFIX / "share/doc/heddle/copyright").read_text().lower().replace("-", " ")
         pattern = r"SPDX-License-Identifier: +\K.*"
