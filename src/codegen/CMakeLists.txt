@@ -34,6 +34,7 @@ add_executable(heddle-codegen
     machine.c
     main.c
     probe.c
+    reciprocal_root.c
     regions.c
     routine_bitcode.c
     runs.c

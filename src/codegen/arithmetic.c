@@ -144,7 +144,7 @@ static Ref float_to_integer(Builder b, Ref x, unsigned bits, bool is_signed)
     return choose(b, too_high, const_like(result, low_bits(bits - is_signed)), result);
 }
 
-static Ref emit_floating(Builder b, const IrInst *inst, const Ref *args)
+static Ref emit_floating(Emitter *e, const IrInst *inst, const Ref *args)
 {
     static const char *const roundings[] = {[IR_NEAREST] = "llvm.roundeven",
                                             [IR_TOWARD_ZERO] = "llvm.trunc",
@@ -153,6 +153,7 @@ static Ref emit_floating(Builder b, const IrInst *inst, const Ref *args)
     _Static_assert((int)IR_EQUAL == LLVMRealOEQ && (int)IR_GREATER == LLVMRealOGT &&
                        (int)IR_LESS == LLVMRealOLT && (int)IR_UNORDERED == LLVMRealUNO,
                    "a set of orders is an LLVM predicate");
+    Builder b = e->b;
     Ref x = as_float(b, args[0]), y = inst->arg_count > 1 ? as_float(b, args[1]) : NULL;
     switch (inst->op) {
     case IR_FADD: return LLVMBuildFAdd(b, x, y, "");
@@ -164,8 +165,7 @@ static Ref emit_floating(Builder b, const IrInst *inst, const Ref *args)
     }
     case IR_FDIV: return LLVMBuildFDiv(b, x, y, "");
     case IR_FSQRT: return INTRINSIC(b, "llvm.sqrt", x);
-    case IR_FRSQRT:
-        return LLVMBuildFDiv(b, const_float_like(x, 1), INTRINSIC(b, "llvm.sqrt", x), "");
+    case IR_FRSQRT: return reciprocal_root(e, x);
     case IR_FNEG: return LLVMBuildFNeg(b, x, "");
     case IR_FABS: return INTRINSIC(b, "llvm.fabs", x);
     case IR_FMIN:
@@ -198,7 +198,7 @@ static Ref apply(Emitter *e, const IrInst *inst, Ref *args)
     bool rounds = IR_FADD <= inst->op && inst->op <= IR_FMA;
     for (uint32_t i = 0; rounds && e->kernel->processor_flushes && i < inst->arg_count; i++)
         args[i] = disguise(e->b, args[i]);
-    return ir_is(inst, IR_FLOATING) ? as_bits(e->b, emit_floating(e->b, inst, args))
+    return ir_is(inst, IR_FLOATING) ? as_bits(e->b, emit_floating(e, inst, args))
                                     : emit_integer(e->b, inst, args);
 }
 

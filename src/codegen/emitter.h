@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "codegen/lines.h"
+#include "codegen/machine.h"
 #include "simt/frame.h"
 #include "simt/pipeline.h"
 
@@ -53,6 +54,7 @@ typedef struct Emitter {
     Arena *arena;
     const IrFunction *kernel;
     const CompileOptions *options;
+    const Machine *machine;
     Frame frame;
     LLVMModuleRef module;
     Builder b;
@@ -134,6 +136,9 @@ Value emit_leaf(Emitter *e, const IrInst *inst);
 
 // arithmetic.c
 void emit_pure(Emitter *e, const IrInst *inst);
+
+// reciprocal_root.c: of a scalar or a vector of floats.
+Ref reciprocal_root(Emitter *e, Ref x);
 
 // bounds.c: the mask of a varying CMP, or NULL if it needs vectors.
 Ref compare_as_mask(Emitter *e, const IrInst *inst);

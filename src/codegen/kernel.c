@@ -170,9 +170,13 @@ static void describe_kernel(const Emitter *e, Ref entry, Ref probes)
                  LLVMConstStructInContext(llvm_context(), fields, COUNT_OF(fields), false));
 }
 
-void emit_kernel(LLVMModuleRef module, IrFunction *kernel, const CompileOptions *options)
+void emit_kernel(const Machine *machine, IrFunction *kernel, const CompileOptions *options)
 {
-    Emitter e = {.arena = kernel->arena, .kernel = kernel, .options = options, .module = module};
+    Emitter e = {.arena = kernel->arena,
+                 .kernel = kernel,
+                 .options = options,
+                 .machine = machine,
+                 .module = machine->module};
     e.frame = plan_frame(kernel);
     e.b = LLVMCreateBuilderInContext(llvm_context());
     Ref probes = add_probe_table(&e);

@@ -2,7 +2,7 @@
 // CpuKernel of abi/kernel.h and declares the routines that it calls.
 #pragma once
 
-#include "codegen/llvm.h"
+#include "codegen/machine.h"
 #include "simt/pipeline.h"
 
-void emit_kernel(LLVMModuleRef module, IrFunction *kernel, const CompileOptions *options);
+void emit_kernel(const Machine *machine, IrFunction *kernel, const CompileOptions *options);

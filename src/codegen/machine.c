@@ -26,6 +26,21 @@ static const char *amended_features(Arena *arena, const char *amendments)
     return arena_printf(arena, "%s%s%s", found, *found && *amendments ? "," : "", amendments);
 }
 
+// The last word on a feature counts, and turning off one that it builds on turns it off too.
+static bool has_avx512(Arena *arena, const char *features)
+{
+    static const char *const needed[] = {"-avx512f", "-avx2",   "-avx",   "-fma", "-f16c",
+                                         "-sse4.2",  "-sse4.1", "-ssse3", "-sse3"};
+    bool has = false;
+    Words items = text_split(arena, features, ",");
+    VEC_EACH (item, &items) {
+        has |= text_equal(*item, "+avx512f");
+        for (unsigned i = 0; i < COUNT_OF(needed); i++)
+            has &= !text_equal(*item, needed[i]);
+    }
+    return has;
+}
+
 Machine machine_create(Arena *arena, const char *features, bool optimizes)
 {
     LLVMInitializeNativeTarget();
@@ -39,11 +54,13 @@ Machine machine_create(Arena *arena, const char *features, bool optimizes)
     if (LLVMGetTargetFromTriple(triple, &target, &message))
         bail_out(arena->bailout, "%s", message);
 
-    Machine machine = {.arena = arena, .optimizes = optimizes};
-    machine.target = LLVMCreateTargetMachine(
-        target, triple, LLVMGetHostCPUName(), amended_features(arena, features),
-        optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC,
-        LLVMCodeModelSmall);
+    features = amended_features(arena, features);
+    Machine machine = {
+        .arena = arena, .optimizes = optimizes, .has_avx512 = has_avx512(arena, features)};
+    machine.target =
+        LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), features,
+                                optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                LLVMRelocPIC, LLVMCodeModelSmall);
     machine.module = LLVMModuleCreateWithNameInContext("kernel", llvm_context());
     LLVMSetTarget(machine.module, triple);
     LLVMSetModuleDataLayout(machine.module, LLVMCreateTargetDataLayout(machine.target));

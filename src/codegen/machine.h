@@ -9,7 +9,7 @@
 
 typedef struct Machine {
     Arena *arena;
-    bool optimizes;
+    bool optimizes, has_avx512;
     LLVMTargetMachineRef target;
     LLVMModuleRef module;
 } Machine;

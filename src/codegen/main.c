@@ -108,7 +108,7 @@ static void *compile(void *argument)
 
     Machine machine = machine_create(&request->arena, request->features,
                                      is_enabled(&request->options, OPTIMIZE_LLVM));
-    emit_kernel(machine.module, kernel, &request->options);
+    emit_kernel(&machine, kernel, &request->options);
     machine_finish_module(&machine);
     if (request->output)
         machine_write_library(&machine, request->output);
