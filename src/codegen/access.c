@@ -10,6 +10,7 @@ enum {
     MIN_INLINE_RUN_LANES = 8,
     MIN_MASKED_RUN_LANES = 4,
     MIN_GATHER_LANES = 10, // below this many active lanes, a loop over them is quicker
+    WARPS_PER_PREFETCH = 8,
     MAX_FIELDS = 2 + (1 + ADDRESS_MAX_TERMS + IR_MAX_ELEMENTS) * (2 + LANE_BITS),
 };
 
@@ -391,15 +392,31 @@ void emit_access(Emitter *e, const IrInst *inst)
         define_from(e, inst, results[0]);
 }
 
+// The block's warps lie side by side along the lines of a column, so few of them need to ask.
+static void prefetch_column(Emitter *e, const Access *access, const Runs *runs)
+{
+    Builder b = e->b;
+    unsigned last_warp = (block_threads(e->options->block) - 1) / CPU_WARP_LANES;
+    Ref place = LLVMBuildURem(b, e->warp, const_int(32, WARPS_PER_PREFETCH), "");
+    Ref asks =
+        LLVMBuildICmp(b, LLVMIntEQ, place, const_int(32, last_warp % WARPS_PER_PREFETCH), "");
+    Label ask = new_label(b, "prefetch"), done = new_label(b, "prefetched");
+    LLVMBuildCondBr(b, asks, ask, done);
+    LLVMPositionBuilderAtEnd(b, ask);
+    prefetch_runs(b, access, runs);
+    continue_at(b, done);
+}
+
 void emit_prefetch(Emitter *e, const IrInst *inst)
 {
     Access access;
     describe(e, inst, &access);
     access.op = IR_LOAD;
-    if (is_record(&access) || is_mostly_in_place(&access)) {
-        Runs runs = plan_runs(&access);
+    Runs runs = plan_runs(&access);
+    if (inst->imm)
+        prefetch_column(e, &access, &runs);
+    else if (is_record(&access) || is_mostly_in_place(&access))
         prefetch_runs(e->b, &access, &runs);
-    }
 }
 
 // The threads of a block share one worker, so among them there is only LLVM to hold back.

@@ -31,3 +31,10 @@ static inline AddressTerm address_term(const IrInst *address, unsigned i)
 
 // How many bytes lie between the addresses of neighbouring lanes, or one of the above.
 uint64_t address_spacing(const IrInst *address);
+
+// Whether neighbouring lanes are evenly spaced and in different cache lines, as down a column.
+static inline bool address_crosses_rows(const IrInst *address)
+{
+    uint64_t spacing = address_spacing(address);
+    return spacing >= CACHE_LINE_BYTES && spacing != ADDRESS_IRREGULAR;
+}

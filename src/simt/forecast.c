@@ -56,9 +56,10 @@ IrInst *foresee(Forecast *forecast, IrInst *value)
     return foresee_within(forecast, value, MAX_DEPTH);
 }
 
-void prefetch(IrBuilder *b, const IrInst *access, IrInst *address)
+IrInst *prefetch(IrBuilder *b, const IrInst *access, IrInst *address)
 {
     IrInst *hint = ir_emit(b, IR_PREFETCH, ir_access_bits(access), 0, 1, &address);
     hint->space = access->space;
     hint->count = ir_access_count(access);
+    return hint;
 }

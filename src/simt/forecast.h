@@ -15,7 +15,7 @@ typedef struct Forecast {
 IrInst *foresee(Forecast *forecast, IrInst *value);
 
 // Asks for the memory that `access` will touch at `address`.
-void prefetch(IrBuilder *b, const IrInst *access, IrInst *address);
+IrInst *prefetch(IrBuilder *b, const IrInst *access, IrInst *address);
 
 // Whether a vector of such accesses can be asked for ahead.
 static inline bool is_prefetchable(const IrInst *inst)

@@ -82,7 +82,7 @@ enum {
     OP(LOAD, IR_TUPLE)         /* address; `count` adjacent elements */                         \
     OP(STORE, IR_EFFECT)       /* address, then adjacent elements */                            \
     OP(ATOMIC, IR_EFFECT)      /* address, value, and for CAS the new one; imm is an IrAtomic */ \
-    OP(PREFETCH, IR_EFFECT)    /* address; a hint that `count` elements will be loaded */       \
+    OP(PREFETCH, IR_EFFECT)    /* address; `count` elements will be used; imm: of a column */   \
     OP(FENCE, IR_EFFECT)       /* imm is an IrScope */                                          \
                                                                                                 \
     OP(ACTIVE, 0)              /* the mask of the lanes that run this together */               \

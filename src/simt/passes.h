@@ -105,6 +105,8 @@ bool stream_strided_loops(IrFunction *function);
 
 // prefetch.c: in a kernel with barriers, asks early for what the next trip or block will touch.
 bool prefetch_tiles(IrFunction *function);
+// The same in one without, whose lanes go down columns. Needs ADDRESS operands and `runs_by_rows`.
+bool prefetch_columns(IrFunction *function, BlockShape shape);
 
 // groups.c: finds each block's `one_group` and `all_lanes`.
 void trace_groups(IrFunction *function, bool has_full_warps);

@@ -144,6 +144,8 @@ void run_pipeline(IrFunction *kernel, const CompileOptions *options)
         analyze(kernel, options, false);
     if (is_enabled(options, OPTIMIZE_ROWS))
         choose_walk(kernel, options->block);
+    if (is_enabled(options, OPTIMIZE_PREFETCH) && prefetch_columns(kernel, options->block))
+        analyze(kernel, options, false);
     if (is_enabled(options, OPTIMIZE_ACCUMULATE))
         group_accumulations(kernel);
 }

@@ -16,7 +16,7 @@ void choose_walk(IrFunction *function, BlockShape shape)
                 continue;
             uint64_t spacing = address_spacing(inst->args[0]);
             along += spacing && spacing < CACHE_LINE_BYTES;
-            down += spacing >= CACHE_LINE_BYTES && spacing != ADDRESS_IRREGULAR;
+            down += address_crosses_rows(inst->args[0]);
         }
     function->runs_by_rows = shape.size[1] * shape.size[2] > 1 && (!down || along > down);
 }

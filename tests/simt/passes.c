@@ -275,6 +275,19 @@ static void the_next_blocks_tile_is_prefetched(void **state)
         0);
 }
 
+static void a_transposing_kernel_prefetches_for_a_later_block(void **state)
+{
+    (void)state;
+    const char *body = "mov.u32 r, %%ctaid.x; mad.lo.u32 x, r, 16, x; mad.lo.u32 r, y, n, x;"
+                       "mad.wide.u32 a, r, 4, out; ld.global.u32 s, [a]; mad.lo.u32 r, %s;"
+                       "mad.wide.u32 a, r, 4, out; st.global.u32 [a], s;";
+    IrFunction *transposes = compile(arena_printf(&arena, body, "x, n, y"), 16, 16);
+    assert_int_equal(count(transposes, IR_PREFETCH, NULL), 2);
+    assert_true(last_of(transposes, IR_PREFETCH)->imm);
+    IrFunction *along_rows = compile(arena_printf(&arena, body, "y, 99, x"), 16, 16);
+    assert_int_equal(count(along_rows, IR_PREFETCH, NULL), 0);
+}
+
 static void blocks_run_by_rows_unless_lanes_go_down_columns(void **state)
 {
     (void)state;
@@ -372,6 +385,7 @@ int main(void)
         cmocka_unit_test(only_doubling_loops_are_unrolled),
         cmocka_unit_test(short_branches_on_data_become_selects),
         cmocka_unit_test(the_next_blocks_tile_is_prefetched),
+        cmocka_unit_test(a_transposing_kernel_prefetches_for_a_later_block),
         cmocka_unit_test(blocks_run_by_rows_unless_lanes_go_down_columns),
         cmocka_unit_test(additions_are_deferred_unless_they_are_published),
         cmocka_unit_test(warps_get_a_turn_only_before_a_common_result_is_overwritten),
