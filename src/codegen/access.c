@@ -241,7 +241,7 @@ static Ref define_access_function(Emitter *e, Access *access, const Fields *fiel
     Ref results[IR_MAX_ELEMENTS];
     access_anyhow(b, access, results);
     for (unsigned i = 0; i < access->result_count; i++)
-        spill(b, &(Value){.vector = results[i]}, scratch_at(b, LLVMGetParam(function, 0), i));
+        write_all_lanes(b, scratch_at(b, LLVMGetParam(function, 0), i), results[i]);
     LLVMBuildRetVoid(b);
     LLVMDisposeBuilder(b);
     return function;

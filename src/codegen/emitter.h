@@ -164,6 +164,7 @@ typedef struct Spilled {
 Spilled spill(Builder b, const Value *value, Ref memory);
 Ref read_lane(const LaneLoop *loop, const Spilled *spilled);
 void write_lane(const LaneLoop *loop, Ref memory, Ref scalar);
+void write_all_lanes(Builder b, Ref memory, Ref vector);
 Ref read_all_lanes(Builder b, Ref memory, unsigned bits);
 
 // access.c

@@ -1,6 +1,8 @@
 // A loop over the active lanes, and the memory through which vectors pass in and out of it.
 #include "codegen/emitter.h"
 
+enum { FORWARDED_BITS = 256 };
+
 LaneLoop begin_lane_loop(Builder b, Ref mask)
 {
     LaneLoop loop = {.b = b, .mask = mask, .body = new_label(b, "lane")};
@@ -53,14 +55,27 @@ static Ref lane_address(const LaneLoop *loop, Ref memory, unsigned bits)
     return LLVMBuildInBoundsGEP2(loop->b, int_type(memory_bits(bits)), memory, &lane, 1, "");
 }
 
+void write_all_lanes(Builder b, Ref memory, Ref vector)
+{
+    Ref stored = resize(b, vector, memory_bits(element_bits(vector)), false);
+    LLVMSetAlignment(LLVMBuildStore(b, stored, memory), CPU_FRAME_ALIGNMENT);
+}
+
+// Intel's processors hand a pending store on to a narrow load only from its first 32 bytes. A load
+// from the rest waits until all earlier stores have reached the cache, and those may be misses.
 Spilled spill(Builder b, const Value *value, Ref memory)
 {
     if (is_uniform_value(value))
         return (Spilled){.scalar = value->base};
     Ref vector = to_vector(b, value);
-    unsigned bits = element_bits(vector);
-    Ref store = LLVMBuildStore(b, resize(b, vector, memory_bits(bits), false), memory);
-    LLVMSetAlignment(store, CPU_FRAME_ALIGNMENT);
+    unsigned bits = element_bits(vector), piece = FORWARDED_BITS / memory_bits(bits);
+    vector = resize(b, vector, memory_bits(bits), false);
+    for (unsigned first = 0; first < CPU_WARP_LANES; first += piece) {
+        Ref place = byte_offset(b, memory, first * memory_bits(bits) / 8);
+        Ref store = LLVMBuildStore(b, slice(b, vector, first, piece), place);
+        LLVMSetAlignment(store, FORWARDED_BITS / 8);
+        LLVMSetVolatile(store, true); // or LLVM would join them again
+    }
     return (Spilled){.memory = memory, .bits = bits};
 }
 

@@ -124,6 +124,14 @@ Ref shuffle(Builder b, Ref x, Ref y, const uint64_t *indices, unsigned length)
                                   const_vector(32, indices, length), "");
 }
 
+Ref slice(Builder b, Ref vector, unsigned first, unsigned length)
+{
+    uint64_t indices[MAX_VECTOR_LENGTH];
+    for (unsigned i = 0; i < length; i++)
+        indices[i] = first + i;
+    return shuffle(b, vector, NULL, indices, length);
+}
+
 Ref join_vectors(Builder b, Ref *vectors, unsigned count)
 {
     uint64_t indices[MAX_VECTOR_LENGTH];

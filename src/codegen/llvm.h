@@ -34,6 +34,7 @@ Ref splat(Builder b, Ref scalar, unsigned length);
 // What `splat` made this vector from, or NULL.
 Ref splatted_scalar(Ref vector);
 Ref shuffle(Builder b, Ref x, Ref y, const uint64_t *indices, unsigned length);
+Ref slice(Builder b, Ref vector, unsigned first, unsigned length);
 
 // Joins a power of two of equal vectors, and overwrites `vectors` in doing so.
 Ref join_vectors(Builder b, Ref *vectors, unsigned count);

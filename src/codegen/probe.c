@@ -41,8 +41,7 @@ void emit_probe(Emitter *e, const IrInst *inst)
     Builder b = e->b;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Ref lanes = vector_of(e, inst->args[i]);
-        spill(b, &(Value){.vector = i ? lanes : resize(b, lanes, 64, false)},
-              scratch_at(b, e->scratch, i));
+        write_all_lanes(b, scratch_at(b, e->scratch, i), i ? lanes : resize(b, lanes, 64, false));
     }
     uint8_t event = e->kernel->probes->sites.items[inst->imm].event;
     Ref probes = LOAD_POINTER(b, REGION_CONSTANT, e->launch, CpuLaunch, probes);

@@ -19,12 +19,8 @@ static Ref estimate(Builder b, Ref x)
         return LLVMBuildExtractElement(b, estimate_register(b, splat(b, x, REGISTER_LANES)),
                                        const_int(32, 0), "");
     Ref parts[CPU_WARP_LANES / REGISTER_LANES];
-    for (unsigned part = 0; part < COUNT_OF(parts); part++) {
-        uint64_t lanes[REGISTER_LANES];
-        for (unsigned i = 0; i < REGISTER_LANES; i++)
-            lanes[i] = part * REGISTER_LANES + i;
-        parts[part] = estimate_register(b, shuffle(b, x, NULL, lanes, REGISTER_LANES));
-    }
+    for (unsigned part = 0; part < COUNT_OF(parts); part++)
+        parts[part] = estimate_register(b, slice(b, x, part * REGISTER_LANES, REGISTER_LANES));
     return join_vectors(b, parts, COUNT_OF(parts));
 }
 

@@ -65,10 +65,9 @@ void emit_warp_routine(Emitter *e, const IrInst *inst)
 {
     Builder b = e->b;
     Ref in = scratch_at(b, e->scratch, inst->count);
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
-        Value wide = {.vector = resize(b, vector_of(e, inst->args[i]), inst->bits, false)};
-        spill(b, &wide, scratch_at(b, in, i));
-    }
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        write_all_lanes(b, scratch_at(b, in, i),
+                        resize(b, vector_of(e, inst->args[i]), inst->bits, false));
     // The routine may ask which block it is in, and the entry function runs many.
     STORE_FIELD(b, e->block_x, e->block, CpuBlock, index[0]);
 
