@@ -9,6 +9,9 @@
 #define ADD(...) WORDS_ADD(job->arena, &command, __VA_ARGS__)
 #define FORMAT(...) arena_printf(job->arena, __VA_ARGS__)
 
+// A packager's settings for Clang may name other headers than the host compiler's.
+#define CLANG HEDDLE_CLANG, "--no-default-config"
+
 // Clang looks for NVIDIA's toolkit by itself, and would take its defaults from one.
 #define NO_TOOLKIT "--cuda-path=/nonexistent", "-nocudainc", "-nocudalib"
 
@@ -235,11 +238,26 @@ static const char *unit_id(Job *job, const char *source)
     return FORMAT("-cuid=%016llx", (unsigned long long)XXH3_64bits(identity, strlen(identity)));
 }
 
+// The C and C++ libraries must be those that the host compiler will link.
+static Words host_library_flags(Job *job)
+{
+    Words command = {0};
+    const char *gcc_folder =
+        path_folder(job->arena, job_ask(job, job->host_compiler, "-print-libgcc-file-name"));
+    ADD(FORMAT("--gcc-install-dir=%s", gcc_folder));
+    const char *root = job_try_ask(job, job->host_compiler, "-print-sysroot");
+    if (root && *root)
+        ADD(FORMAT("--sysroot=%s", root));
+    ADD("-isystem", private_file(job, "include"),
+        string_macro(job, "__HEDDLE_OMP_H__", FORMAT("%s/include/omp.h", gcc_folder)));
+    return command;
+}
+
 Words command_for_cuda(Job *job, const char *source)
 {
     const Options *options = &job->options;
     Words command = {0};
-    ADD(HEDDLE_CLANG, "--driver-mode=g++", "-x", "cuda", NO_TOOLKIT, "--no-offload-new-driver",
+    ADD(CLANG, "--driver-mode=g++", "-x", "cuda", NO_TOOLKIT, "--no-offload-new-driver",
         FORMAT("-std=%s", options->standard ? options->standard : "gnu++17"));
     // Chooses the launch sequence of CUDA 9.2 and later. Clang must know the version that is named.
     ADD("-Xclang", "-target-sdk-version=12.0");
@@ -248,14 +266,9 @@ Words command_for_cuda(Job *job, const char *source)
     ADD("-fno-crash-diagnostics");
     ADD(when(isatty(STDERR_FILENO), "-fcolor-diagnostics"));
 
-    // The C++ library must be the one that the host compiler will link.
-    if (!job->gcc_folder)
-        job->gcc_folder =
-            path_folder(job->arena, job_ask(job, job->host_compiler, "-print-libgcc-file-name"));
-    ADD(FORMAT("--gcc-install-dir=%s", job->gcc_folder));
-    ADD("-isystem", private_file(job, "include"),
-        string_macro(job, "__HEDDLE_OMP_H__", FORMAT("%s/include/omp.h", job->gcc_folder)));
-
+    if (!job->host_libraries.count)
+        job->host_libraries = host_library_flags(job);
+    words_extend(job->arena, &command, job->host_libraries);
     words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, cuda_macros(job));
     ADD("-include", "heddle/prelude.h");
@@ -349,8 +362,7 @@ Words command_for_host_half(Job *job, Words cuda)
 Words command_for_linked_bitcode(Job *job, Target target)
 {
     Words command = {0};
-    ADD(HEDDLE_CLANG, "--target=nvptx64-nvidia-cuda", NO_TOOLKIT,
-        "-Wno-unused-command-line-argument",
+    ADD(CLANG, "--target=nvptx64-nvidia-cuda", NO_TOOLKIT, "-Wno-unused-command-line-argument",
         FORMAT("-march=sm_%s", target_name(job->arena, target)), "-mllvm", "-heddle-whole-program");
     words_extend(job->arena, &command, plugin_flags(job));
     words_extend(job->arena, &command, device_code_flags(job, target));

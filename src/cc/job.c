@@ -140,16 +140,28 @@ void job_run(Job *job, Words command)
         job_fail(job);
 }
 
-const char *job_ask(Job *job, const char *program, const char *argument)
+static const char *ask(Job *job, const char *program, const char *argument, const char *errors)
 {
     Words command = {0};
     WORDS_ADD(job->arena, &command, program, argument);
     int answer = memory_file(job->arena, (Bytes){0});
-    Redirection redirection = {.output = descriptor_path(job->arena, answer)};
-    if (process_run(job->arena, command, redirection) != 0)
-        bail_out(job->arena->bailout, "'%s' failed", shell_join(job->arena, command));
+    Redirection redirection = {.output = descriptor_path(job->arena, answer), .errors = errors};
+    int status = process_run(job->arena, command, redirection);
     const char *text = descriptor_take(job->arena, answer).data;
-    return arena_strndup(job->arena, text, strcspn(text, "\n"));
+    return status ? NULL : arena_strndup(job->arena, text, strcspn(text, "\n"));
+}
+
+const char *job_ask(Job *job, const char *program, const char *argument)
+{
+    const char *answer = ask(job, program, argument, NULL);
+    if (!answer)
+        bail_out(job->arena->bailout, "'%s' failed to answer", program);
+    return answer;
+}
+
+const char *job_try_ask(Job *job, const char *program, const char *argument)
+{
+    return ask(job, program, argument, "/dev/null");
 }
 
 void job_fail(Job *job)

@@ -14,7 +14,7 @@ typedef struct Job {
     Tree tree;
     Targets targets;
     const char *host_compiler;
-    const char *gcc_folder;             // once it has been asked for
+    Words host_libraries;               // Clang's options for them, once they have been asked for
     const char *scratch;                // removed at the end
     const char *users_temporary_folder; // or NULL
     Words intermediates;                // names that are taken
@@ -43,5 +43,7 @@ void job_run(Job *job, Words command);
 
 // The first line that a program prints. It runs in a dry run too.
 const char *job_ask(Job *job, const char *program, const char *argument);
+// The same, but NULL if the program refuses the question.
+const char *job_try_ask(Job *job, const char *program, const char *argument);
 
 _Noreturn void job_fail(Job *job);

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import unittest
+from pathlib import Path
 
 from support import CC, PROGRAM, ToolTest
 
@@ -282,6 +283,18 @@ class Files(ToolTest):
     def test_utf16_is_named(self):
         self.write("a.cu", PROGRAM.encode("utf-16"))
         self.assertIn("UTF-16", self.refused("-c", "a.cu"))
+
+    def test_the_c_library_is_the_host_compilers(self):
+        # Some compilers bring a C library of their own, and Clang cannot be asked for its.
+        self.write("root/usr/include/only_here.h", "#define VALUE 7")
+        for name in Path("/usr/include").iterdir():
+            (self.folder / "root/usr/include" / name.name).symlink_to(name)
+        for name, answer in {"rooted": f"echo '{self.folder}/root'", "silent": "false"}.items():
+            script = f'#!/bin/sh\n[ "$1" != -print-sysroot ] || exec {answer}\nexec g++ "$@"\n'
+            self.write(name, script).chmod(0o755)
+        self.write("a.cu", "#include <only_here.h>\n" + PROGRAM)
+        self.assertEqual(self.compile("a.cu", "-ccbin", "./rooted", "-run"), "7")
+        self.assertIn("'only_here.h' file not found", self.refused("a.cu", "-ccbin", "./silent"))
 
     def test_nvidias_toolkit_is_not_opened(self):
         self.write("a.cu", "#include <cuda.h>\n#include <cuda_runtime.h>\n" + PROGRAM)
