@@ -61,8 +61,8 @@ void write_all_lanes(Builder b, Ref memory, Ref vector)
     LLVMSetAlignment(LLVMBuildStore(b, stored, memory), CPU_FRAME_ALIGNMENT);
 }
 
-// Intel's processors hand a pending store on to a narrow load only from its first 32 bytes. A load
-// from the rest waits until all earlier stores have reached the cache, and those may be misses.
+// Ice Lake hands a pending store on to a narrow load only from its first 32 bytes. A load from the
+// rest waits until all earlier stores have reached the cache, and those may be misses.
 Spilled spill(Builder b, const Value *value, Ref memory)
 {
     if (is_uniform_value(value))

@@ -4,7 +4,7 @@
 
 enum { REGISTER_LANES = 16 };
 
-// To 14 bits, which Intel and AMD define alike.
+// To 14 bits.
 static Ref estimate_register(Builder b, Ref x)
 {
     Ref arguments[] = {x, x, const_int(REGISTER_LANES, UINT16_MAX)};

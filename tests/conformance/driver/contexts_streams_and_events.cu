@@ -121,7 +121,7 @@ static void words()
     CK(cuStreamWaitValue32(stream, address, 2, CU_STREAM_WAIT_VALUE_GEQ));
     CK(cuStreamWriteValue32(stream, address + 4, 77, 0));
     FAILS(cuStreamQuery(stream), NOT_READY); // the comparison is of counters that wrap
-    __atomic_store_n(word, 3, __ATOMIC_RELEASE); // the device is reading it
+    __atomic_store_n(word, 3, __ATOMIC_RELEASE);
     CK(cuStreamSynchronize(stream));
     EQ(word[1], 77);
 }
