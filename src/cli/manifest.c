@@ -41,15 +41,6 @@ static void add_named_folders(Arena *arena, Words *folders, Words commands)
     }
 }
 
-// #include "name" looks beside the file that says it.
-static void add_own_folders(Arena *arena, Words *folders, Words files)
-{
-    VEC_EACH (file, &files) {
-        const char *slash = strrchr(*file, '/');
-        add_folder(arena, folders, slash ? arena_strndup(arena, *file, slash - *file) : ".");
-    }
-}
-
 static bool is_folder(const char *path)
 {
     return path[strlen(path) - 1] == '/';
@@ -80,7 +71,7 @@ static int compare_words(const void *a, const void *b)
 
 static const char *folder_line(Arena *arena, const char *path, Words rivals)
 {
-    // A folder lists a file that an editor has saved again at another place.
+    // Saving a file again may change the order in which its folder is listed.
     if (rivals.count)
         qsort(rivals.items, rivals.count, sizeof *rivals.items, compare_words);
     const char *names = shell_join(arena, rivals);
@@ -104,7 +95,9 @@ const char *manifest_write(Arena *arena, Words files, Words commands, struct tim
         return NULL;
 
     add_named_folders(arena, &folders, commands);
-    add_own_folders(arena, &folders, files);
+    // #include "name" looks beside the file that says it.
+    VEC_EACH (file, &files)
+        add_folder(arena, &folders, path_folder(arena, *file));
     Spellings spellings = spellings_of(arena, files);
     VEC_EACH (folder, &folders) {
         Words rivals = rivals_in(arena, *folder, &spellings);
